@@ -1,0 +1,1 @@
+backend_sources += files('account.c', 'helper.c')

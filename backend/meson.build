@@ -1,0 +1,16 @@
+# Each directory adds its own sources and libraries.
+backend_sources = []
+backend_libraries = [dependency('threads')]
+subdir('base')
+subdir('access')
+subdir('host')
+subdir('names')
+subdir('diagnosis')
+subdir('samples')
+subdir('counting')
+
+backend = declare_dependency(
+  link_with: static_library('backend', backend_sources,
+    c_args: strict_warnings, include_directories: includes, dependencies: backend_libraries),
+  include_directories: includes,
+  dependencies: backend_libraries)

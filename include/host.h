@@ -1,0 +1,22 @@
+/* The files of a machine: this one, or a recorded tree of another. Thread-safe. */
+#pragma once
+
+#include "cpu_list.h"
+#include "text.h"
+
+struct host;
+
+/* `root` is a recorded tree, or NULL for this machine. Returns 0 or -errno. */
+int host_open(const char *root, struct host **out);
+void host_close(struct host *host);
+bool host_is_live(const struct host *host);
+
+/* Paths are below the root: "proc/cpuinfo". All return 0 or -errno. */
+
+/* Replaces `out` with the file, less the white space at its end. */
+int host_read(const struct host *host, struct text *out, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Calls `visit` for each entry of a directory, in order of name, until it returns other than 0. */
+int host_list(const struct host *host, const char *path,
+              int (*visit)(void *context, const char *name), void *context);
+/* `which` is "online" or "present". */
+int host_cpus(const struct host *host, const char *which, struct cpu_list *out);

@@ -1,3 +1,5 @@
+subdir('programs')
+
 cmocka = dependency('cmocka', required: false)
 if cmocka.found()
   subdir('unit')

@@ -1,0 +1,16 @@
+# Programs and preloaded libraries for the cases. Each that is built here is on a case's PATH.
+# They are what is measured, so they are never sanitized.
+unsanitized = ['-fno-sanitize=all']
+threads = dependency('threads')
+
+# At a fixed address, so that one breakpoint name fits every process that runs it.
+executable('workload', 'workload.c', 'workload_pool.c', 'workload_socket.c',
+  c_args: unsanitized + ['-fno-pie'], link_args: unsanitized + ['-no-pie'], dependencies: threads)
+
+foreach name : [
+  'as-user',
+  'errno-text',
+]
+  executable(name, name.underscorify() + '.c',
+    c_args: unsanitized, link_args: unsanitized, dependencies: threads)
+endforeach

@@ -1,0 +1,34 @@
+#!/bin/sh
+# A loop of known length gives its number of instructions, under each kind of name.
+# icount: 1
+. "$TESTS/lib.sh"
+
+daemon_start
+workload_start
+target=$PMU/$PID
+names='instructions:u inst_retired:u arm_ac57::INST_RETIRED:u r08:u'
+for name in $names cycles:u; do
+    mkdir "$target/$name"
+done
+child=$(tell "$PID" child)
+tell "$PID" loop 1
+tell "$child" loop 1
+
+# Taking a command costs some hundreds of instructions.
+control "$target" reset
+tell "$PID" loop 30000000
+tell "$child" loop 20000000
+for name in $names; do
+    assert_between "$(cat "$target/$name/count")" 100000000 100005000 "$name"
+    assert_file "$target/$name/scaled" "$(cat "$target/$name/count")"
+done
+assert_between "$(cat "$target/cycles:u/count")" 200000000 200010000 "cycles, at two an instruction"
+
+# From exec to exit, loader included, as perf counts it. Address randomisation would vary that.
+echo 0 >/proc/sys/kernel/randomize_va_space
+perf stat -x, -o counted -e instructions:u -- env -i "$PROGRAMS/workload" loop 1 2>/dev/null
+sh -c 'mkdir "$1/$$/instructions:u:onexec" && exec env -i "$2" loop 1' \
+    wrapper "$PMU" "$PROGRAMS/workload" &
+wait $!
+assert_near "$(cat "$PMU/$!/instructions:u:onexec/count")" \
+    "$(awk -F, '/^[0-9]/ { print $1 }' counted)" 2 "instructions of a whole command"

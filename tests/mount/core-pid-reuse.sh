@@ -1,0 +1,49 @@
+#!/bin/sh
+# A PID that comes back means the new process, and the old results move to PID~1, PID~2.
+# builds: plain asan tsan
+. "$TESTS/lib.sh"
+
+# The case has a PID namespace of its own, in which it can choose the next PID. A new thread of the
+# daemon may take that first; it is given another try once the thread has gone.
+start_with_pid() {
+    echo $(($1 - 1)) >/proc/sys/kernel/ns_last_pid
+    workload_start
+    [ "$PID" = "$1" ] || { workload_end "$PID" && false; }
+}
+
+daemon_start
+number=25000
+event=$PMU/$number/$WATCH
+
+wait_until start_with_pid $number
+mkdir "$event" "$PMU/$number/cs"
+tell $number write 11
+exec 3<"$event/count"
+assert_file "$event/count" 11
+workload_end $number
+
+wait_until start_with_pid $number
+assert_errno ENOENT cat "$event/count"
+assert_file "$PMU/$number~1/$WATCH/count" 11
+mkdir "$event"
+refute test -e "$PMU/$number/cs"
+assert_file "$event/count" 0
+tell $number write 22
+assert_file "$event/count" 22
+assert_eq "$(cat <&3)" 11 "the count through a descriptor that was opened for the old process"
+
+# This time a child of the old process is still being counted.
+child=$(tell $number child)
+workload_end $number
+wait_until start_with_pid $number
+mkdir "$event"
+tell $number write 33
+tell "$child" write 200
+assert_file "$event/count" 33
+assert_file "$PMU/$number~1/$WATCH/count" 11
+assert_file "$PMU/$number~2/$WATCH/count" 222
+assert_eq "$(cd "$PMU" && echo $number*)" "$number $number~1 $number~2" "the listing"
+
+rm -r "$PMU/$number~1"
+assert_file "$PMU/$number~2/$WATCH/count" 222
+assert_file "$event/count" 33

@@ -13,6 +13,9 @@ int catalogue_list(const struct host *host, const char *pmu, catalogue_visitor v
                    void *context);
 /* With `event` NULL, whether the PMU exists. Letter case is ignored. */
 bool catalogue_has(const struct host *host, const char *pmu, const char *event);
-/* Writes an event's file. Returns 0 or -errno. */
+/*
+ * Writes an event's file. Returns 0 or -errno. The prober may be NULL; its target is the whole
+ * system, for the sake of uncore events.
+ */
 int catalogue_write(const struct host *host, const struct prober *prober, const char *pmu,
                     const char *event, struct text *out);

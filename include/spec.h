@@ -26,10 +26,12 @@ struct member {
     char *identity; /* lower case, no modifiers of the whole: equal for two spellings of a name */
     char *resolved; /* for people only */
     char *unit;     /* of `scaled`; NULL for plain events */
+    char *role;     /* the generic name or kernel alias that ratios know it by, or NULL */
     double scale;   /* 1 unless the PMU gives one */
     bool mode_given;
-    bool kernel_only; /* could only read 0 in user mode, as context-switches */
-    bool hidden;      /* an auxiliary leader that the user did not name */
+    bool kernel_only;    /* could only read 0 in user mode, as context-switches */
+    bool all_modes_only; /* its PMU takes no exclude bit: msr, uncore, RAPL, IBS */
+    bool hidden;         /* an auxiliary leader that the user did not name */
 };
 
 /* The whole group as one kernel PMU takes it: a core type, or one uncore unit. */
@@ -63,14 +65,25 @@ struct spec {
  */
 int spec_resolve(const struct host *host, const char *name, enum target_kind kind,
                  struct spec **out, struct findings *findings);
+/* Takes NULL. */
 void spec_free(struct spec *spec);
 
 /* Whether the name resolves on this host, for some kind of target. */
 bool spec_is_event_name(const struct host *host, const char *name);
 
 /*
+ * Appends the directory name for one of perf's spellings that a directory cannot have, such as
+ * "cpu/event=0x3c/u" or "{cycles,instructions}", and returns true. Any other name is appended as it
+ * is.
+ */
+bool spec_directory_name(const char *name, struct text *out);
+
+/* The host's active libpfm4 PMUs, one a line, as in a `libpfm-pmus` file. Returns 0 or -errno. */
+int spec_write_libpfm_pmus(const struct host *host, struct text *out);
+
+/*
  * Excludes kernel mode from the members that asked for no mode. Returns false, and changes
- * nothing, if there are none, or if one of them could then only read 0.
+ * nothing, if there are none, or if one of them could then only read 0 or not open.
  */
 bool spec_restrict_to_user(struct spec *spec);
 

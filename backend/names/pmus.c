@@ -1,0 +1,219 @@
+#include "pmus.h"
+
+#include "files.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdatomic.h>
+
+struct words pmus_list(struct request *request)
+{
+    struct words pmus = {0};
+    files_list(request, PMUS_DIRECTORY, &pmus);
+    return pmus;
+}
+
+const char *pmus_path(struct request *request, const char *pmu, const char *file)
+{
+    return say(request, PMUS_DIRECTORY "/%s/%s", pmu, file);
+}
+
+static bool read_file(struct request *request, const char *pmu, const char *file,
+                      const char **content)
+{
+    return files_read(request, pmus_path(request, pmu, file), content) == 0;
+}
+
+bool pmus_exists(struct request *request, const char *pmu)
+{
+    const char *type = NULL;
+    return read_file(request, pmu, "type", &type);
+}
+
+const char *pmus_kind(struct request *request, const char *pmu)
+{
+    size_t length = strlen(pmu);
+    while (length && isdigit((unsigned char)pmu[length - 1]))
+        length--;
+    if (!pmu[length] || length < 2 || pmu[length - 1] != '_')
+        return pmu;
+    return request_copy(request, pmu, length - 1);
+}
+
+struct words pmus_match(struct request *request, const struct words *pmus, const char *name)
+{
+    struct words units = {0};
+    const char *exact = words_find(pmus, name);
+    if (exact)
+        words_add(request, &units, exact);
+    for (size_t i = 0; !exact && i < pmus->count; i++)
+        if (same_word(pmus_kind(request, pmus->items[i]), name))
+            words_add(request, &units, pmus->items[i]);
+    return units;
+}
+
+struct words pmus_first_units(struct request *request, const struct words *pmus)
+{
+    struct words firsts = {0};
+    const char *previous = "";
+    for (size_t i = 0; i < pmus->count; i++) {
+        const char *kind = pmus_kind(request, pmus->items[i]);
+        if (!same_word(kind, previous))
+            words_add(request, &firsts, pmus->items[i]);
+        previous = kind;
+    }
+    return firsts;
+}
+
+static bool is_core(struct request *request, const char *pmu)
+{
+    const char *cpus = NULL;
+    return strcmp(pmu, "cpu") == 0 ||
+           (!starts_with(pmu, "uncore_") && read_file(request, pmu, "cpus", &cpus));
+}
+
+struct words pmus_cores(struct request *request)
+{
+    struct words pmus = pmus_list(request);
+    struct words cores = {0};
+    /* The performance cores come first, since `info` shows the first encoding. */
+    const char *big = words_find(&pmus, "cpu_core");
+    if (big)
+        words_add(request, &cores, big);
+    for (size_t i = 0; i < pmus.count; i++)
+        if (pmus.items[i] != big && is_core(request, pmus.items[i]))
+            words_add(request, &cores, pmus.items[i]);
+    return cores;
+}
+
+struct words pmus_core_types(struct request *request)
+{
+    /* Core PMUs are registered at boot, so one look spares every later name the listing. */
+    static atomic_bool live_host_is_uniform;
+    bool live = host_is_live(request->host);
+    if (live && live_host_is_uniform)
+        return (struct words){0};
+    struct words cores = pmus_cores(request);
+    if (cores.count > 1)
+        return cores;
+    if (live && !request->shortage)
+        live_host_is_uniform = true;
+    return (struct words){0};
+}
+
+static bool read_type(struct request *request, const char *pmu, const char **content,
+                      uint32_t *type)
+{
+    uint64_t number = 0;
+    read_file(request, pmu, "type", content);
+    if (!parse_number(*content, &number) || number > UINT32_MAX)
+        return false;
+    *type = (uint32_t)number;
+    return true;
+}
+
+const char *pmus_with_type(struct request *request, uint32_t type)
+{
+    struct words pmus = pmus_list(request);
+    for (size_t i = 0; i < pmus.count; i++) {
+        const char *content = NULL;
+        uint32_t found = 0;
+        if (read_type(request, pmus.items[i], &content, &found) && found == type)
+            return pmus.items[i];
+    }
+    return NULL;
+}
+
+bool pmus_is_alias_name(const char *file)
+{
+    /* Files such as NAME.scale and NAME.unit say more about an alias. */
+    return !strchr(file, '.');
+}
+
+struct words pmus_aliases(struct request *request, const char *pmu)
+{
+    struct words files = {0};
+    struct words aliases = {0};
+    files_list(request, pmus_path(request, pmu, "events"), &files);
+    for (size_t i = 0; i < files.count; i++)
+        if (pmus_is_alias_name(files.items[i]))
+            words_add(request, &aliases, files.items[i]);
+    return aliases;
+}
+
+struct words pmus_fields(struct request *request, const char *pmu)
+{
+    struct words fields = {0};
+    files_list(request, pmus_path(request, pmu, "format"), &fields);
+    return fields;
+}
+
+bool pmus_read_alias(struct request *request, const char *pmu, const char **alias,
+                     const char **terms)
+{
+    return pmus_is_alias_name(*alias) &&
+           files_read_entry(request, pmus_path(request, pmu, "events"), alias, terms) == 0;
+}
+
+/* Sets the source and the CPUs. An empty list is a core type or unit whose CPUs are offline. */
+static int place(struct request *request, struct event *event, struct encoding *encoding)
+{
+    const char *file = NULL;
+    const char *cpus = NULL;
+    if (is_core(request, encoding->pmu)) {
+        event->source = SOURCE_CORE;
+        file = pmus_core_types(request).count ? "cpus" : NULL;
+    } else if (read_file(request, encoding->pmu, "cpumask", &cpus) ||
+               starts_with(encoding->pmu, "uncore")) {
+        event->source = SOURCE_UNCORE;
+        file = "cpumask";
+    } else {
+        event->source = encoding->attr.type < PERF_TYPE_MAX ? SOURCE_KERNEL : SOURCE_OTHER;
+    }
+    if (!file)
+        return 0;
+    struct cpu_list list = {0};
+    int result = read_file(request, encoding->pmu, file, &encoding->cpus)
+                     ? cpu_list_parse(&list, encoding->cpus)
+                     : -EINVAL;
+    cpu_list_free(&list);
+    if (result == -EINVAL)
+        return files_refuse_broken(request, pmus_path(request, encoding->pmu, file),
+                                   encoding->cpus);
+    return result;
+}
+
+int pmus_encode(struct request *request, struct event *event, const char *pmu,
+                const struct perf_event_attr *attr)
+{
+    struct encoding *encoding = event_add_encoding(request, event);
+    if (!encoding)
+        return -ENOMEM;
+    encoding->pmu = pmu;
+    encoding->attr = *attr;
+    const char *content = NULL;
+    if (!read_type(request, pmu, &content, &encoding->attr.type))
+        return files_refuse_broken(request, pmus_path(request, pmu, "type"), content);
+    return place(request, event, encoding);
+}
+
+int pmus_encode_on_cores(struct request *request, struct event *event, const struct words *cores,
+                         const struct perf_event_attr *attr)
+{
+    event->source = SOURCE_CORE;
+    if (!cores->count)
+        return event_encode(request, event, attr);
+    for (size_t i = 0; i < cores->count; i++) {
+        int result = pmus_encode(request, event, cores->items[i], attr);
+        if (result)
+            return result;
+        struct encoding *last = event->encodings->prev;
+        if (attr->type == PERF_TYPE_RAW)
+            continue;
+        /* A generic event keeps its type, and names its core type in the top of its config. */
+        if (last->cpus)
+            last->attr.config |= (uint64_t)last->attr.type << PERF_PMU_TYPE_SHIFT;
+        last->attr.type = attr->type;
+    }
+    return 0;
+}

@@ -1,0 +1,190 @@
+#include "spec.h"
+
+#include "escape.h"
+#include "group.h"
+#include "hash.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Takes NULL for NULL. */
+static bool copy_string(char **copy, const char *string)
+{
+    *copy = string ? strdup(string) : NULL;
+    return *copy || !string;
+}
+
+static bool fill_member(struct request *request, const struct group *group,
+                        const struct event *event, struct member *member)
+{
+    *member = (struct member){
+        .scale = event->scale > 0 ? event->scale : 1,
+        .mode_given = modifiers_give_mode(&event->modifiers),
+        .kernel_only = event->kernel_only,
+        .all_modes_only = event->all_modes_only,
+        .hidden = event->hidden,
+    };
+    return copy_string(&member->name,
+                       group->named || event->hidden ? event->name : request->name) &&
+           copy_string(&member->identity, group_identity(request, event->name)) &&
+           copy_string(&member->resolved, event->resolved) &&
+           copy_string(&member->unit, event->unit) && copy_string(&member->role, event->role);
+}
+
+/* `pmu` is NULL if no event is bound to one. */
+static bool fill_variant(const struct group *group, const char *pmu, size_t member_count,
+                         struct variant *variant)
+{
+    variant->attrs = calloc(member_count, sizeof *variant->attrs);
+    if (!variant->attrs)
+        return false;
+    struct perf_event_attr *leader = variant->attrs;
+    struct perf_event_attr *attr = leader;
+    const char *cpus = "";
+    for (const struct event *event = group->events; event; event = event->next, attr++) {
+        const struct encoding *encoding = event_encoding_on(event, pmu);
+        *attr = encoding->attr;
+        cpus = encoding->cpus ? encoding->cpus : cpus;
+        pmu = pmu ? pmu : encoding->pmu;
+        /* The kernel takes these two only from the leader, and applies them to the group. */
+        attr->pinned = attr->exclusive = false;
+        leader->pinned |= encoding->attr.pinned;
+        leader->exclusive |= encoding->attr.exclusive;
+    }
+    return copy_string(&variant->pmu, pmu) && cpu_list_parse(&variant->cpus, cpus) == 0;
+}
+
+static bool fill_spec(struct request *request, const struct group *group, struct spec *spec)
+{
+    size_t member_count = 0;
+    const struct event *event = NULL;
+    DL_COUNT(group->events, event, member_count);
+    size_t variant_count = group->pmus.count ? group->pmus.count : 1;
+    *spec = (struct spec){
+        .group = group->named,
+        .uncore = group->events->source == SOURCE_UNCORE,
+        .onexec = group->onexec,
+        .stopped = group->stopped,
+        .nofork = group->nofork,
+        .members = calloc(member_count, sizeof *spec->members),
+        .variants = calloc(variant_count, sizeof *spec->variants),
+    };
+    bool filled = spec->members && spec->variants && copy_string(&spec->name, request->name);
+    for (event = group->events; event && filled; event = event->next)
+        filled = fill_member(request, group, event, &spec->members[spec->member_count++]);
+    for (size_t i = 0; i < variant_count && filled; i++)
+        filled = fill_variant(group, group->pmus.count ? group->pmus.items[i] : NULL, member_count,
+                              &spec->variants[spec->variant_count++]);
+    return filled && !request->shortage;
+}
+
+static void report_shortage(int error, struct findings *findings)
+{
+    bool memory = error == -ENOMEM;
+    findings_add(findings,
+                 &(struct finding){
+                     .cause = memory ? "no-memory" : "fd-limit",
+                     .why = memory ? "The daemon ran out of memory while it read the name."
+                                   : "The daemon had no descriptor left to read sysfs with.",
+                     .evidence = strerrordesc_np(-error),
+                     .fix = memory ? "free some memory, or remove events, and try again"
+                                   : "remove events, or raise the daemon's limit (ulimit -n)",
+                     .source = memory ? "malloc(3)" : "getrlimit(2), RLIMIT_NOFILE",
+                 });
+}
+
+int spec_resolve(const struct host *host, const char *name, enum target_kind kind,
+                 struct spec **out, struct findings *findings)
+{
+    struct request request = {.host = host, .name = name, .kind = kind};
+    struct group group = {0};
+    struct spec *spec = NULL;
+    int result = group_resolve(&request, &group);
+    if (!result) {
+        spec = malloc(sizeof *spec);
+        if (!spec || !fill_spec(&request, &group, spec))
+            result = -ENOMEM;
+    }
+    if (result && result != -EINVAL)
+        report_shortage(result, findings);
+    else
+        findings_add_all(findings, &request.findings);
+    result = request_end(&request, findings->incomplete ? -ENOMEM : result);
+    if (result)
+        spec_free(spec);
+    *out = result ? NULL : spec;
+    return result;
+}
+
+void spec_free(struct spec *spec)
+{
+    if (!spec)
+        return;
+    for (size_t i = 0; i < spec->member_count; i++) {
+        struct member *member = &spec->members[i];
+        free(member->name);
+        free(member->identity);
+        free(member->resolved);
+        free(member->unit);
+        free(member->role);
+    }
+    for (size_t i = 0; i < spec->variant_count; i++) {
+        free(spec->variants[i].pmu);
+        cpu_list_free(&spec->variants[i].cpus);
+        free(spec->variants[i].attrs);
+    }
+    free(spec->members);
+    free(spec->variants);
+    free(spec->name);
+    free(spec);
+}
+
+bool spec_is_event_name(const struct host *host, const char *name)
+{
+    struct request request = {.host = host, .name = name, .any_target = true};
+    struct group group = {0};
+    return request_end(&request, group_resolve(&request, &group)) == 0;
+}
+
+bool spec_restrict_to_user(struct spec *spec)
+{
+    bool any = false;
+    for (size_t i = 0; i < spec->member_count; i++) {
+        const struct member *member = &spec->members[i];
+        if (member->mode_given)
+            continue;
+        if (member->kernel_only || member->all_modes_only)
+            return false;
+        any = true;
+    }
+    for (size_t i = 0; i < spec->member_count; i++) {
+        for (size_t j = 0; j < spec->variant_count && !spec->members[i].mode_given; j++) {
+            spec->variants[j].attrs[i].exclude_kernel = true;
+            spec->variants[j].attrs[i].exclude_hv = true;
+        }
+    }
+    return any;
+}
+
+static void write_text_line(struct text *out, const char *key, const char *value)
+{
+    text_printf(out, "%s: ", key);
+    escape_field(out, value);
+    text_add_char(out, '\n');
+}
+
+void spec_write_info(const struct spec *spec, size_t member, const char *state, struct text *out)
+{
+    const struct member *own = &spec->members[member];
+    const struct perf_event_attr *attr = &spec->variants[0].attrs[member];
+    write_text_line(out, "event", own->name);
+    write_text_line(out, "resolved", own->resolved);
+    text_printf(out,
+                "state: %s\ntype: %u\nconfig: 0x%" PRIx64 "\nconfig1: 0x%" PRIx64
+                "\nconfig2: 0x%" PRIx64 "\nprecise: %u\nmode: %s\n",
+                state, attr->type, (uint64_t)attr->config, (uint64_t)attr->config1,
+                (uint64_t)attr->config2, (unsigned)attr->precise_ip,
+                spec_member_mode(spec, member));
+    write_text_line(out, "unit", own->unit ? own->unit : "-");
+}

@@ -52,6 +52,12 @@ void diagnose_failure(const struct attempt *attempt, const struct failure *failu
 /* Notes on an event that opened: errata, and `user-only` if it was restricted to user mode. */
 void diagnose_opened(const struct attempt *attempt, bool restricted, struct findings *findings);
 
+/*
+ * What the host's kernel would answer a privileged caller, from its facts alone: 0 with the notes
+ * of an open event, or a positive errno with its causes. `seen` is an errno to explain, or 0.
+ */
+int diagnose_predict(const struct attempt *attempt, int seen, struct findings *findings);
+
 /* What has happened to an open event so far. */
 struct observation {
     bool starved;

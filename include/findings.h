@@ -34,3 +34,7 @@ void findings_free(struct findings *findings);
 /* The text of an `error` file. `error` is a positive errno or 0; `path` may be NULL. */
 void findings_write(const struct findings *findings, int error, const char *event, const char *path,
                     struct text *out);
+/* The blocks alone, each after a blank line. */
+void findings_write_blocks(const struct findings *findings, struct text *out);
+/* A `key: value` line, with the value escaped. */
+void findings_write_line(struct text *out, const char *key, const char *value);

@@ -61,11 +61,37 @@ void findings_free(struct findings *findings)
     findings->incomplete = false;
 }
 
-static void write_line(struct text *out, const char *key, const char *value)
+void findings_write_line(struct text *out, const char *key, const char *value)
 {
     text_printf(out, "%s: ", key);
     escape_field(out, value);
     text_add_char(out, '\n');
+}
+
+static void write_block(const struct finding *finding, struct text *out)
+{
+    text_printf(out, "\ncause: %s\ncertainty: %s\n", finding->cause,
+                certainty_names[finding->certainty]);
+    findings_write_line(out, "why", finding->why);
+    findings_write_line(out, "evidence", finding->evidence);
+    findings_write_line(out, "fix", finding->fix);
+    findings_write_line(out, "source", finding->source);
+}
+
+void findings_write_blocks(const struct findings *findings, struct text *out)
+{
+    static const struct finding cut_short = {
+        .cause = "no-memory",
+        .certainty = CERTAINTY_NOTE,
+        .why = "pmufs ran out of memory during the diagnosis, so findings may be missing.",
+        .evidence = "an allocation failed",
+        .fix = "Free some memory and try again.",
+        .source = "pmufs",
+    };
+    for (const struct finding *finding = findings->first; finding; finding = finding->next)
+        write_block(finding, out);
+    if (findings->incomplete)
+        write_block(&cut_short, out);
 }
 
 void findings_write(const struct findings *findings, int error, const char *event, const char *path,
@@ -73,15 +99,8 @@ void findings_write(const struct findings *findings, int error, const char *even
 {
     const char *name = error ? strerrorname_np(error) : NULL;
     text_printf(out, "errno: %d%s%s\n", error, name ? " " : "", name ? name : "");
-    write_line(out, "event", event);
+    findings_write_line(out, "event", event);
     if (path)
-        write_line(out, "path", path);
-    for (const struct finding *finding = findings->first; finding; finding = finding->next) {
-        text_printf(out, "\ncause: %s\ncertainty: %s\n", finding->cause,
-                    certainty_names[finding->certainty]);
-        write_line(out, "why", finding->why);
-        write_line(out, "evidence", finding->evidence);
-        write_line(out, "fix", finding->fix);
-        write_line(out, "source", finding->source);
-    }
+        findings_write_line(out, "path", path);
+    findings_write_blocks(findings, out);
 }

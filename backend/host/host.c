@@ -1,20 +1,16 @@
-#include "host.h"
+#include "machine.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* Far above /proc/cpuinfo of the largest machines. */
 enum {
     FILE_SIZE_LIMIT = 32 << 20
-};
-
-struct host {
-    int root;
-    bool live;
 };
 
 int host_open(const char *root, struct host **out)
@@ -28,6 +24,7 @@ int host_open(const char *root, struct host **out)
         return -ENOMEM;
     }
     **out = (struct host){.root = fd, .live = !root};
+    facts_gather(*out, &(*out)->facts);
     return 0;
 }
 
@@ -43,20 +40,60 @@ bool host_is_live(const struct host *host)
     return host->live;
 }
 
-int host_read(const struct host *host, struct text *out, const char *format, ...)
+const struct host_facts *host_facts(const struct host *host)
 {
-    SCOPED_TEXT path = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&path, format, arguments);
-    va_end(arguments);
+    return &host->facts;
+}
 
+PRINTF_LIKE(2, 0)
+static int format_path(char path[PATH_MAX], const char *format, va_list arguments)
+{
+    int length = vsnprintf(path, PATH_MAX, format, arguments);
+    return length >= 0 && length < PATH_MAX ? 0 : -ENAMETOOLONG;
+}
+
+PRINTF_LIKE(3, 0)
+static int read_trimmed(const struct host *host, struct text *out, const char *format,
+                        va_list arguments)
+{
+    char path[PATH_MAX];
+    int result = format_path(path, format, arguments);
     text_clear(out);
     out->limit = FILE_SIZE_LIMIT;
-    int result = path.error ? path.error : text_read_file(out, host->root, text_string(&path));
+    if (!result)
+        result = text_read_file(out, host->root, path);
     while (out->length && isspace((unsigned char)out->data[out->length - 1]))
         out->length--;
     return result == -EDQUOT ? -EFBIG : result;
+}
+
+int host_read(const struct host *host, struct text *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int result = read_trimmed(host, out, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+long host_number(const struct host *host, const char *format, ...)
+{
+    SCOPED_TEXT content = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    int result = read_trimmed(host, &content, format, arguments);
+    va_end(arguments);
+    return result ? HOST_UNKNOWN : facts_parse_number(text_string(&content));
+}
+
+bool host_has(const struct host *host, const char *format, ...)
+{
+    char path[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    int result = format_path(path, format, arguments);
+    va_end(arguments);
+    return !result && faccessat(host->root, path, F_OK, 0) == 0;
 }
 
 static int is_real_entry(const struct dirent *entry)

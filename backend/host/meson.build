@@ -1,1 +1,1 @@
-backend_sources += files('host.c')
+backend_sources += files('facts.c', 'host.c', 'kernel_log.c', 'snapshot.c')

@@ -1,0 +1,234 @@
+/* What the drivers of all CPUs refuse alike. A vendor's rule that says more comes first. */
+#include "intel_models.h"
+#include "rules.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static bool is_x86_pebs(const struct inquiry *inquiry)
+{
+    const struct cpu_facts *cpu = &inquiry->facts->cpu;
+    return cpu->vendor == VENDOR_INTEL || (cpu->vendor == VENDOR_AMD && !(cpu->flags & CPU_IBS));
+}
+
+static bool erratum_limits_precision(const struct findings *findings)
+{
+    return findings_find(findings, "snb-pebs-microcode") || findings_find(findings, "intel-aj68") ||
+           findings_find(findings, "intel-atom-lbr");
+}
+
+static bool exceeds_max_precise(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    const struct cpu_facts *cpu = &inquiry->facts->cpu;
+    if (!is_x86_pebs(inquiry) || lacks_core_pmu(inquiry->facts) || !is_precise(inquiry, verdict) ||
+        erratum_limits_precision(inquiry->findings))
+        return false;
+    long most = inquiry_max_precise(inquiry);
+    draft_quote_number(&verdict->draft, "caps/max_precise", most);
+    if (most == HOST_UNKNOWN && cpu->family == 6 && list_has(LIST(SANDY_BRIDGE), cpu->model)) {
+        draft_quote(&verdict->draft, "Sandy Bridge has levels 1 and 2");
+        most = 2;
+    }
+    if (most < 0 || most >= inquiry->attr->precise_ip)
+        return false;
+    if (most == 0 && cpu->flags & CPU_HYPERVISOR) {
+        draft_quote(&verdict->draft, "the CPU has the hypervisor flag");
+        draft_advise(&verdict->draft, "Few hypervisors give their guests precise sampling.");
+    }
+    if (most > 0) {
+        (void)snprintf(verdict->remedy.add, sizeof verdict->remedy.add, ":%.*s", (int)most, "pp");
+    } else if (cpu->vendor == VENDOR_INTEL && inquiry_code(inquiry) == LOAD_LATENCY) {
+        verdict->draft.fix = "Load latency gives no samples without it: use another machine.";
+        verdict->remedy.drop = 0;
+    }
+    return true;
+}
+
+static bool is_precise_without_period(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    return is_x86(inquiry) && !lacks_core_pmu(inquiry->facts) && !inquiry->attr->sample_period &&
+           is_precise(inquiry, verdict);
+}
+
+/* x86 lists in sysfs just those generic events that it maps. */
+static bool generic_alias_is_missing(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    static const char *const aliases[] = {
+        [PERF_COUNT_HW_BUS_CYCLES] = "bus-cycles",
+        [PERF_COUNT_HW_STALLED_CYCLES_FRONTEND] = "stalled-cycles-frontend",
+        [PERF_COUNT_HW_STALLED_CYCLES_BACKEND] = "stalled-cycles-backend",
+        [PERF_COUNT_HW_REF_CPU_CYCLES] = "ref-cycles",
+    };
+    uint32_t id = (uint32_t)inquiry->attr->config;
+    if (inquiry->attr->type != PERF_TYPE_HARDWARE || id >= ARRAY_LENGTH(aliases) || !aliases[id] ||
+        !inquiry_core_has_alias(inquiry, "branch-instructions") ||
+        inquiry_core_has_alias(inquiry, aliases[id]))
+        return false;
+    quote_machine(inquiry->facts, &verdict->draft);
+    draft_quote(&verdict->draft, "/" HOST_PMUS "/%s/events has no %s", inquiry->core, aliases[id]);
+    return true;
+}
+
+static bool is_generic_on_working_pmu(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    uint32_t type = inquiry->attr->type;
+    int seen = inquiry->failure->error;
+    const struct spec *spec = inquiry->attempt->spec;
+    /* x86 answers EINVAL for a cache event that makes no sense, such as a store to the L1I. */
+    if (type == PERF_TYPE_HW_CACHE && seen == EINVAL && !inquiry->attr->sample_period &&
+        (!spec->group || experiment_try_name(inquiry->attempt,
+                                             spec->members[inquiry->member].name) == TRIAL_REFUSED))
+        verdict->error = EINVAL;
+    if ((type != PERF_TYPE_HARDWARE && type != PERF_TYPE_HW_CACHE) || seen != verdict->error)
+        return false;
+    quote_machine(inquiry->facts, &verdict->draft);
+    enum trial cycles = experiment_try_name(inquiry->attempt, "cycles");
+    if (cycles == TRIAL_OPENED) {
+        draft_quote(&verdict->draft, "cycles opens");
+        verdict->draft.certainty = CERTAINTY_CONFIRMED;
+    }
+    return cycles == TRIAL_OPENED || (cycles == TRIAL_NOT_RUN && inquiry->facts->core_count &&
+                                      (uint32_t)inquiry->attr->config != PERF_COUNT_HW_CPU_CYCLES);
+}
+
+static bool cpu_is_of_other_type(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    SCOPED_TEXT list = {0};
+    struct cpu_list cpus = {0};
+    int cpu = inquiry->failure->cpu;
+    if (cpu < 0 || host_read(inquiry->host, &list, HOST_PMUS "/%s/cpus", inquiry->core) ||
+        cpu_list_parse(&cpus, text_string(&list)))
+        return false;
+    bool other = !cpu_list_has(&cpus, cpu);
+    cpu_list_free(&cpus);
+    draft_quote(&verdict->draft, "%s has CPUs %s, not %d", inquiry->core, text_string(&list), cpu);
+    return other;
+}
+
+static bool quote_encoding(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    draft_quote(&verdict->draft, "type %u config 0x%" PRIx64 " gave %s", inquiry->attr->type,
+                (uint64_t)inquiry->attr->config, errno_name(inquiry->failure->error));
+    return true;
+}
+
+/* In a cgroup, ENOENT is about the cgroup; the events before alignment-faults were always there. */
+static bool is_late_software_event(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    quote_machine(inquiry->facts, &verdict->draft);
+    return inquiry->attr->config >= PERF_COUNT_SW_ALIGNMENT_FAULTS &&
+           quote_encoding(inquiry, verdict);
+}
+
+static bool asks_for_stacks(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    quote_sysctl(inquiry->host, "perf_event_max_stack", &verdict->draft);
+    return inquiry->attr->sample_type & PERF_SAMPLE_CALLCHAIN && quote_encoding(inquiry, verdict);
+}
+
+static bool samples(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    return inquiry->attr->sample_period && quote_encoding(inquiry, verdict);
+}
+
+static bool is_level_3(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    return inquiry->attr->precise_ip == 3 && is_precise(inquiry, verdict);
+}
+
+static bool is_level_2_or_3(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    return inquiry->attr->precise_ip >= 2 && is_precise(inquiry, verdict);
+}
+
+#define TOO_PRECISE                                                                                \
+    .cause = "precise-level", .pmu = PMU_CORE,                                                     \
+    .why = "The PMU cannot sample this event as precisely as the name asks.",                      \
+    .fix = "Ask for a lower precise level.",                                                       \
+    .source = "x86_pmu_hw_config and validate_event in arch/x86/events/core.c"
+
+#define UNMAPPED_GENERIC                                                                           \
+    .cause = "generic-unmapped", .pmu = PMU_CORE, .error = ENOENT,                                 \
+    .why = "The kernel has no hardware event for this generic name on this CPU.",                  \
+    .fix = "Choose one of the CPU's own events from the catalogue, events/ in the mount.",         \
+    .source = "x86_setup_perfctr in arch/x86/events/core.c; armpmu_map_event in "                  \
+              "drivers/perf/arm_pmu.c"
+
+const struct rule driver_rules[] = {
+    {TOO_PRECISE, .on_event = exceeds_max_precise, .error = EOPNOTSUPP, .conclusive = true,
+     .remedy = {.drop = MODIFIER_PRECISION}},
+    {
+        .cause = "needs-period",
+        .pmu = PMU_CORE,
+        .on_event = is_precise_without_period,
+        .error = EINVAL,
+        .remedy = {.add = ":freq=99"},
+        .why = "Precision is a property of samples, and x86 refuses it for an event that only "
+               "counts.",
+        .fix = "Add :period=N or :freq=N, or leave out :p and :precise.",
+        .source = "x86_pmu_hw_config in arch/x86/events/core.c",
+    },
+    {UNMAPPED_GENERIC, .on_event = generic_alias_is_missing, .conclusive = true},
+    {
+        .cause = "hybrid-cores",
+        .pmu = PMU_CORE,
+        .on_event = cpu_is_of_other_type,
+        .error = ENOENT,
+        .basis = BASIS_ERRNO,
+        .why = "This machine has several core types, and the event belongs to another type than "
+               "that of the CPU.",
+        .fix = "Name the event on the CPU's own PMU, or use a generic name such as cycles.",
+        .source = "x86_pmu_event_init in arch/x86/events/core.c; armpmu_event_init in "
+                  "drivers/perf/arm_pmu.c",
+    },
+    {
+        .cause = "pmu-busy",
+        .on_event = quote_encoding,
+        .error = EBUSY,
+        .basis = BASIS_ERRNO,
+        .why = "Something else has this PMU, or a part of it that the event needs, to itself.",
+        .fix = "Stop other profilers and tracers (oprofile, VTune, perf with Intel PT or BTS), and "
+               "try again.",
+        .source = "exclusive_event_init in kernel/events/core.c; x86_reserve_hardware and "
+                  "x86_add_exclusive in arch/x86/events/core.c",
+    },
+    {
+        .cause = "stack-depth",
+        .on_event = asks_for_stacks,
+        .error = EOVERFLOW,
+        .basis = BASIS_ERRNO,
+        .remedy = {.drop = MODIFIER_STACK},
+        .why = "The call chains asked for are deeper than the kernel allows.",
+        .fix = "Raise kernel.perf_event_max_stack as root, or leave out :stack.",
+        .source = "get_callchain_buffers in kernel/events/callchain.c",
+    },
+    {TOO_PRECISE, .on_event = is_level_3, .basis = BASIS_EXPERIMENT,
+     .remedy = {.drop = MODIFIER_PRECISION, .add = ":pp"}},
+    {TOO_PRECISE, .on_event = is_level_2_or_3, .basis = BASIS_EXPERIMENT,
+     .remedy = {.drop = MODIFIER_PRECISION, .add = ":p"}},
+    {TOO_PRECISE, .on_event = is_precise, .basis = BASIS_EXPERIMENT,
+     .remedy = {.drop = MODIFIER_PRECISION}},
+    {
+        .cause = "unsupported-modifier",
+        .on_event = samples,
+        .basis = BASIS_EXPERIMENT,
+        .remedy = {.drop = MODIFIER_SAMPLING},
+        .why = "The event can be counted here, but not sampled in this way. Its PMU may have no "
+               "interrupt, or may not take this period.",
+        .fix = "Try another period, or profile with cpu-clock:freq=99.",
+        .source = "PERF_PMU_CAP_NO_INTERRUPT in kernel/events/core.c; the driver's event_init",
+    },
+    {UNMAPPED_GENERIC, .on_event = is_generic_on_working_pmu, .basis = BASIS_LAST},
+    {
+        .cause = "old-kernel",
+        .pmu = PMU_SOFTWARE,
+        .on_event = is_late_software_event,
+        .error = ENOENT,
+        .basis = BASIS_LAST,
+        .why = "The kernel is older than this software event.",
+        .fix = "Boot a newer kernel.",
+        .source = "perf_swevent_init in kernel/events/core.c",
+    },
+    {0},
+};

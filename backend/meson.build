@@ -6,6 +6,7 @@ subdir('access')
 subdir('host')
 subdir('names')
 subdir('diagnosis')
+subdir('symbols')
 subdir('samples')
 subdir('counting')
 

@@ -1,0 +1,323 @@
+#include "slow.h"
+#include "state.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    TRACKING_RING = 128 << 10,
+    USUAL_RING = 512 << 10, /* what the kernel lets any user lock for each CPU */
+    LARGEST_RING = 2 << 20,
+    ALL_LARGE_RINGS = 16 << 20,
+    CHORES_A_RUN = 32
+};
+
+/* How long a process is remembered after its last thread has exited. */
+#define AFTERLIFE_NS (100 * MILLISECOND)
+
+static void take_record(void *context, const struct ring *ring,
+                        const struct perf_event_header *record)
+{
+    recording_add(context, ring, record);
+}
+
+static void take_gap(void *context)
+{
+    struct recording *recording = context;
+    processes_forget(&recording->processes);
+}
+
+static void schedule_chores(struct recorder *recorder)
+{
+    /* If no thread starts, the next reader does what it needs itself. */
+    const struct processes *processes = &recorder->recording.processes;
+    if (processes->unread || objects_next_chore(&processes->objects))
+        worker_schedule(&recorder->worker, 0);
+    else if (processes->ended)
+        worker_schedule(&recorder->worker, AFTERLIFE_NS);
+}
+
+void recorder_drain(struct recorder *recorder)
+{
+    atomic_store(&recorder->drain_wanted, false);
+    struct ring_reader reader = {take_record, take_gap, &recorder->recording};
+    rings_drain(&recorder->rings, &reader);
+    schedule_chores(recorder);
+}
+
+/* If the lock is taken, its holder finds the wish when it lets go. */
+static void drain_if_wanted(struct recorder *recorder)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+    while (atomic_load(&recorder->drain_wanted) && pthread_mutex_trylock(&recorder->lock) == 0) {
+        recorder_drain(recorder);
+        pthread_mutex_unlock(&recorder->lock);
+        atomic_thread_fence(memory_order_seq_cst);
+    }
+}
+
+static void ring_is_ready(void *context)
+{
+    struct recorder *recorder = context;
+    atomic_store(&recorder->drain_wanted, true);
+    drain_if_wanted(recorder);
+}
+
+void recorder_lock(struct recorder *recorder)
+{
+    slow_lock(&recorder->lock);
+}
+
+void recorder_unlock(struct recorder *recorder)
+{
+    pthread_mutex_unlock(&recorder->lock);
+    drain_if_wanted(recorder);
+}
+
+void recorder_lock_both(struct recorder *recorder)
+{
+    atomic_fetch_add(&recorder->naming_waiters, 1);
+    slow_lock(&recorder->naming);
+    atomic_fetch_sub(&recorder->naming_waiters, 1);
+    recorder_lock(recorder);
+}
+
+void recorder_unlock_both(struct recorder *recorder)
+{
+    pthread_mutex_unlock(&recorder->naming);
+    recorder_unlock(recorder);
+}
+
+static void do_chores(struct recorder *recorder)
+{
+    struct processes *processes = &recorder->recording.processes;
+    recorder_lock_both(recorder);
+    if (processes->ended) {
+        recorder_drain(recorder);
+        processes_reap(processes, nanoseconds_on(CLOCK_MONOTONIC) - AFTERLIFE_NS);
+    }
+    for (int i = 0; i < CHORES_A_RUN && !atomic_load(&recorder->naming_waiters); i++)
+        if (!naming_do_chore(recorder, CHORE_CLOSE))
+            break;
+    if (recorder->finished && !objects_next_chore(&processes->objects)) {
+        naming_catch_up(recorder);
+        symbolizer_stop(&recorder->symbolizer);
+    }
+    schedule_chores(recorder);
+    recorder_unlock_both(recorder);
+}
+
+static void work(void *context)
+{
+    struct recorder *recorder = context;
+    /* A mutex is not fair, so a reader that waits for it is given time to take it. */
+    if (atomic_load(&recorder->naming_waiters))
+        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+    do_chores(recorder);
+    recorder_lock(recorder);
+    streams_wake(recorder);
+    recorder_unlock(recorder);
+}
+
+/* Room for a second of samples, within what the user can have on every CPU. */
+static size_t choose_ring_size(const struct perf_event_attr *attr, struct account *account)
+{
+    size_t cpus = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
+    size_t sample_size = attr->sample_type & PERF_SAMPLE_CALLCHAIN ? 512 : 64;
+    size_t size = geteuid() == 0 ? LARGEST_RING : USUAL_RING;
+    while (size > USUAL_RING && size * cpus > ALL_LARGE_RINGS)
+        size /= 2;
+    while (size > TRACKING_RING && attr->freq && size / 2 / sample_size >= attr->sample_freq)
+        size /= 2;
+    size_t share = account_available(account, RESOURCE_SAMPLE_BYTES) / 4;
+    while (size * cpus > share)
+        size /= 2;
+    return size;
+}
+
+int recorder_new(const struct recorder_options *options, struct recorder **out)
+{
+    struct recorder *recorder = malloc(sizeof *recorder);
+    if (!recorder)
+        return -ENOMEM;
+    *recorder = (struct recorder){
+        .pid = options->pid,
+        .ring_size = choose_ring_size(options->attr, options->account),
+        .watch = {.ready = ring_is_ready, .context = recorder},
+        .naming = PTHREAD_MUTEX_INITIALIZER,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .wake_returned = PTHREAD_COND_INITIALIZER,
+        .rings.budget = {.account = options->account, .limit = SIZE_MAX},
+    };
+    worker_init(&recorder->worker, work, recorder);
+    symbolizer_init(&recorder->symbolizer, options->owner, options->account);
+    int result = recording_init(&recorder->recording, options);
+    if (!result)
+        result = watch_start(&recorder->watch);
+    if (result)
+        recorder_free(recorder);
+    else
+        *out = recorder;
+    return result;
+}
+
+void recorder_free(struct recorder *recorder)
+{
+    if (!recorder)
+        return;
+    slow_work_ahead();
+    atomic_store(&recorder->closing, true);
+    watch_stop(&recorder->watch);
+    worker_stop(&recorder->worker);
+    symbolizer_stop(&recorder->symbolizer);
+    for (size_t i = 0; i < recorder->rings.count; i++)
+        watch_remove(recorder->rings.all[i].fd);
+    rings_free(&recorder->rings);
+    recording_free(&recorder->recording);
+    free(recorder);
+}
+
+void recorder_prepare(const struct recorder *recorder, enum ring_role role,
+                      struct perf_event_attr *attr)
+{
+    layout_prepare(&recorder->recording.layout, role, attr);
+}
+
+static int add_ring(struct recorder *recorder, enum ring_role role, int cpu, int fd)
+{
+    size_t size = recorder->ring_size;
+    if (role == RING_TRACKING && size > TRACKING_RING)
+        size = TRACKING_RING;
+    int result = rings_add(&recorder->rings, role, cpu, fd, size);
+    if (!result && (result = watch_add(&recorder->watch, fd)))
+        rings_remove(&recorder->rings, rings_find(&recorder->rings, role, cpu));
+    return result;
+}
+
+int recorder_attach(struct recorder *recorder, enum ring_role role, int cpu, int fd)
+{
+    slow_work_ahead();
+    recorder_lock(recorder);
+    const struct ring *ring = rings_find(&recorder->rings, role, cpu);
+    int result = 0;
+    if (!ring)
+        result = add_ring(recorder, role, cpu, fd);
+    else if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd))
+        result = -errno;
+    recorder_unlock(recorder);
+    return result;
+}
+
+void recorder_detach(struct recorder *recorder, enum ring_role role, int cpu)
+{
+    slow_work_ahead();
+    recorder_lock(recorder);
+    recorder_drain(recorder);
+    bool tracking = false;
+    for (size_t i = recorder->rings.count; i-- > 0;) {
+        struct ring *ring = &recorder->rings.all[i];
+        if (ring->role == role && (cpu < 0 || ring->cpu == cpu)) {
+            watch_remove(ring->fd);
+            rings_remove(&recorder->rings, ring);
+        } else if (ring->role == RING_TRACKING) {
+            tracking = true;
+        }
+    }
+    recorder->tracking_lapsed |= !tracking;
+    recorder_unlock(recorder);
+}
+
+static int add_every_process(struct processes *processes)
+{
+    DIR *directory = opendir("/proc");
+    if (!directory)
+        return -errno;
+    for (const struct dirent *entry = NULL; (entry = readdir(directory));)
+        processes_get(processes, (pid_t)strtol(entry->d_name, NULL, 10));
+    closedir(directory);
+    return 0;
+}
+
+int recorder_begin(struct recorder *recorder)
+{
+    slow_work_ahead();
+    struct processes *processes = &recorder->recording.processes;
+    recorder_lock_both(recorder);
+    if (recorder->tracking_lapsed)
+        processes_forget(processes);
+    recorder->tracking_lapsed = false;
+    recorder->finished = false;
+    int result = 0;
+    if (recorder->pid < 0)
+        result = add_every_process(processes);
+    else if (!processes_get(processes, recorder->pid))
+        result = -ENOMEM;
+
+    /* A busy host makes new chores without end, and a stalled helper is slow over each. */
+    uint64_t deadline = nanoseconds_on(CLOCK_MONOTONIC) + 2 * SECOND;
+    recorder->symbolizer.start_error = 0;
+    while (!result && nanoseconds_on(CLOCK_MONOTONIC) < deadline &&
+           naming_do_chore(recorder, CHORE_OPEN))
+        result = recorder->symbolizer.start_error;
+    schedule_chores(recorder);
+    recorder_unlock_both(recorder);
+    return result;
+}
+
+void recorder_finish(struct recorder *recorder)
+{
+    slow_work_ahead();
+    recorder_lock(recorder);
+    recorder_drain(recorder);
+    recorder->finished = true;
+    processes_forget(&recorder->recording.processes);
+    streams_end(recorder);
+    /* The last names are looked up there, so that a stalled helper cannot hold the caller. */
+    worker_schedule(&recorder->worker, 0);
+    recorder_unlock(recorder);
+}
+
+void recorder_reset(struct recorder *recorder)
+{
+    slow_work_ahead();
+    recorder_lock_both(recorder);
+    recorder_drain(recorder);
+    for (size_t i = 0; i < recorder->rings.count; i++)
+        recorder->rings.all[i].reset_at = recorder->rings.all[i].tail;
+    recording_reset(&recorder->recording);
+    recorder->kernel_lost_earlier += recorder->kernel_lost;
+    recorder->kernel_lost = 0;
+    recorder_unlock_both(recorder);
+}
+
+void recorder_set_lost(struct recorder *recorder, uint64_t lost)
+{
+    recorder_lock(recorder);
+    recorder->kernel_counts_lost = true;
+    recorder->kernel_lost = lost;
+    recorder_unlock(recorder);
+}
+
+uint64_t recorder_lost(const struct recorder *recorder)
+{
+    const struct recording *recording = &recorder->recording;
+    return recording->lost_in_hardware +
+           (recorder->kernel_counts_lost ? recorder->kernel_lost : recording->lost_in_rings);
+}
+
+void recorder_totals(struct recorder *recorder, struct sample_totals *out)
+{
+    slow_work_ahead();
+    recorder_lock(recorder);
+    recorder_drain(recorder);
+    const struct recording *recording = &recorder->recording;
+    *out = (struct sample_totals){
+        .samples = recording->log.end - recording->first_sample,
+        .lost = recorder_lost(recorder),
+        .throttles = recording->throttles,
+        .unrecorded = recording->unstacked.samples,
+    };
+    recorder_unlock(recorder);
+}

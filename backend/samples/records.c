@@ -1,0 +1,93 @@
+#include "records.h"
+
+#include <time.h>
+
+static bool is_clock(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_SOFTWARE &&
+           (attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+struct layout layout_of(const struct perf_event_attr *attr)
+{
+    /*
+     * Asked for the period, the kernel samples every occurrence of a software event, whatever its
+     * fixed period (perf_swevent_event). At period 1 that is right, and gives the amount that
+     * some tracepoints add at once.
+     */
+    bool varies = attr->freq || attr->sample_period == 1;
+    return (struct layout){
+        .fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+                  (varies ? PERF_SAMPLE_PERIOD : 0) |
+                  (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
+        .period = attr->sample_period,
+        /* The kernel turns the frequency of a clock into a fixed period. */
+        .weighted = varies && !is_clock(attr),
+    };
+}
+
+void layout_prepare(const struct layout *layout, enum ring_role role, struct perf_event_attr *attr)
+{
+    attr->use_clockid = 1;
+    attr->clockid = CLOCK_MONOTONIC;
+    attr->sample_id_all = 1;
+    attr->watermark = 1;
+    if (role == RING_SAMPLES) {
+        attr->sample_type = layout->fields;
+        attr->wakeup_watermark = 0; /* half of the ring, whatever size it gets */
+        return;
+    }
+    attr->sample_type = PERF_SAMPLE_TIME;
+    attr->wakeup_watermark = 1;
+    attr->mmap = 1;
+    attr->mmap2 = 1;
+    attr->comm = 1;
+    attr->comm_exec = 1;
+    attr->task = 1;
+}
+
+struct words {
+    const uint64_t *next;
+    size_t left;
+    bool overrun;
+};
+
+static const uint64_t *take_words(struct words *words, uint64_t count)
+{
+    if (count > words->left) {
+        words->overrun = true;
+        return NULL;
+    }
+    const uint64_t *first = words->next;
+    words->next += count;
+    words->left -= count;
+    return first;
+}
+
+static uint64_t take_word(struct words *words, bool present, uint64_t otherwise)
+{
+    const uint64_t *word = present ? take_words(words, 1) : NULL;
+    return word ? *word : otherwise;
+}
+
+bool layout_decode(const struct layout *layout, const struct perf_event_header *record,
+                   struct sample *sample, struct call_chain *chain)
+{
+    struct words words = {.next = (const uint64_t *)(record + 1),
+                          .left = (record->size - sizeof *record) / sizeof(uint64_t)};
+    uint64_t fields = layout->fields;
+    sample->ip = take_word(&words, true, 0);
+    uint64_t both = take_word(&words, true, 0);
+    pid_t ids[2];
+    memcpy(ids, &both, sizeof ids);
+    sample->pid = ids[0];
+    sample->tid = ids[1];
+    sample->time_ns = take_word(&words, true, 0);
+    sample->address = take_word(&words, fields & PERF_SAMPLE_ADDR, 0);
+    sample->period = take_word(&words, fields & PERF_SAMPLE_PERIOD, layout->period);
+    chain->count = take_word(&words, fields & PERF_SAMPLE_CALLCHAIN, 0);
+    chain->entries = take_words(&words, chain->count);
+    sample->weight = take_word(&words, fields & PERF_SAMPLE_WEIGHT, 0);
+    sample->source = take_word(&words, fields & PERF_SAMPLE_DATA_SRC, 0);
+    return !words.overrun;
+}

@@ -1,0 +1,181 @@
+#include "lines.h"
+#include "slow.h"
+#include "state.h"
+
+#include <errno.h>
+
+/* The rings wake nobody until they are half full, so waiting readers have them polled. */
+#define POLL_NS (25 * MILLISECOND)
+/* Keeps a fast reader from taking a busy event's samples one read at a time. */
+#define BATCH_NS (10 * MILLISECOND)
+/* An older sample may still be on its way from another CPU. */
+#define SETTLE_NS MILLISECOND
+
+struct stream {
+    struct recorder *recorder;
+    void (*wake)(void *context);
+    void *context;
+    uint64_t position;
+    uint64_t end;       /* UINT64_MAX until the recorder finishes */
+    uint64_t lost_seen; /* of the recorder's losses in the kernel */
+    bool waiting;
+    bool waking;
+    struct stream *prev, *next;
+};
+
+static uint64_t ever_lost(const struct recorder *recorder)
+{
+    uint64_t counted = recorder->kernel_lost_earlier + recorder->kernel_lost;
+    return counted > recorder->recording.ever_lost ? counted : recorder->recording.ever_lost;
+}
+
+/* Makes the latest samples streamable, unless someone else is talking to the helpers. */
+static void advance(struct recorder *recorder)
+{
+    uint64_t now = nanoseconds_on(CLOCK_MONOTONIC);
+    if ((now - recorder->streamable_ns < BATCH_NS && !recorder->finished) ||
+        pthread_mutex_trylock(&recorder->naming))
+        return;
+    recorder_drain(recorder);
+    struct sample_log *log = &recorder->recording.log;
+    uint64_t end = log->end;
+    while (!recorder->finished && end > log->first && end > log->sealed &&
+           sample_log_at(log, end - 1)->time_ns - (now - SETTLE_NS) < SECOND)
+        end--;
+    log->sealed = end;
+    naming_catch_up(recorder);
+    if (end > recorder->streamable) {
+        recorder->streamable = end;
+        recorder->streamable_ns = now;
+    }
+    pthread_mutex_unlock(&recorder->naming);
+}
+
+static bool is_ready(const struct stream *stream)
+{
+    return stream->position < stream->recorder->streamable || stream->position >= stream->end ||
+           stream->lost_seen < ever_lost(stream->recorder);
+}
+
+int stream_open(struct recorder *recorder, void (*wake)(void *context), void *context,
+                struct stream **out)
+{
+    struct stream *stream = malloc(sizeof *stream);
+    if (!stream)
+        return -ENOMEM;
+    slow_work_ahead();
+    recorder_lock(recorder);
+    recorder_drain(recorder);
+    struct sample_log *log = &recorder->recording.log;
+    log->sealed = log->end;
+    *stream = (struct stream){
+        .recorder = recorder,
+        .wake = wake,
+        .context = context,
+        .position = log->end,
+        .end = recorder->finished ? log->end : UINT64_MAX,
+        .lost_seen = ever_lost(recorder),
+    };
+    DL_APPEND(recorder->streams, stream);
+    recorder_unlock(recorder);
+    *out = stream;
+    return 0;
+}
+
+static void write_lines(struct stream *stream, size_t wanted, struct text *out)
+{
+    struct recorder *recorder = stream->recorder;
+    struct recording *recording = &recorder->recording;
+    size_t start = out->length;
+    uint64_t oldest = recording->log.first < stream->end ? recording->log.first : stream->end;
+    uint64_t lost = 0;
+    if (stream->lost_seen < ever_lost(recorder))
+        lost = ever_lost(recorder) - stream->lost_seen;
+    stream->lost_seen += lost;
+    if (stream->position < oldest) {
+        lost += oldest - stream->position;
+        stream->position = oldest;
+    }
+    lines_write_missing("lost", lost, out);
+    uint64_t end = recorder->streamable < stream->end ? recorder->streamable : stream->end;
+    while (stream->position < end && out->length - start <= wanted && !out->error)
+        lines_write_sample(&recording->layout, sample_log_at(&recording->log, stream->position++),
+                           out);
+}
+
+int stream_read(struct stream *stream, size_t wanted, struct text *out)
+{
+    struct recorder *recorder = stream->recorder;
+    slow_work_ahead();
+    recorder_lock(recorder);
+    if (!is_ready(stream))
+        advance(recorder);
+    int result = 0;
+    stream->waiting = !is_ready(stream);
+    if (stream->waiting) {
+        result = worker_schedule(&recorder->worker, POLL_NS);
+        result = result ? -ENOMEM : -EAGAIN;
+    } else {
+        struct stream before = *stream;
+        size_t length = out->length;
+        write_lines(stream, wanted, out);
+        result = out->error;
+        if (result) {
+            *stream = before;
+            out->length = length;
+        }
+    }
+    recorder_unlock(recorder);
+    return result;
+}
+
+void stream_close(struct stream *stream)
+{
+    struct recorder *recorder = stream->recorder;
+    recorder_lock(recorder);
+    stream->waiting = false;
+    while (stream->waking) {
+        slow_work_ahead();
+        pthread_cond_wait(&recorder->wake_returned, &recorder->lock);
+    }
+    DL_DELETE(recorder->streams, stream);
+    recorder_unlock(recorder);
+    free(stream);
+}
+
+void streams_end(struct recorder *recorder)
+{
+    struct stream *stream = NULL;
+    DL_FOREACH (recorder->streams, stream)
+        if (stream->end == UINT64_MAX)
+            stream->end = recorder->recording.log.end;
+}
+
+static bool any_is_waiting(const struct recorder *recorder)
+{
+    const struct stream *stream = recorder->streams;
+    while (stream && !stream->waiting)
+        stream = stream->next;
+    return stream != NULL;
+}
+
+void streams_wake(struct recorder *recorder)
+{
+    if (!any_is_waiting(recorder))
+        return;
+    advance(recorder);
+    struct stream *stream = NULL;
+    DL_FOREACH (recorder->streams, stream) {
+        if (!stream->waiting || !is_ready(stream))
+            continue;
+        stream->waiting = false;
+        stream->waking = true;
+        recorder_unlock(recorder);
+        stream->wake(stream->context);
+        recorder_lock(recorder);
+        stream->waking = false;
+        pthread_cond_broadcast(&recorder->wake_returned);
+    }
+    if (any_is_waiting(recorder))
+        worker_schedule(&recorder->worker, POLL_NS);
+}

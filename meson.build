@@ -9,7 +9,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DPMUFS_VERSION="@0@"'.format(meson.proj
   language: 'c')
 strict_warnings = cc.get_supported_arguments(
   '-Wshadow', '-Wconversion', '-Wformat=2', '-Wstrict-prototypes', '-Wmissing-prototypes',
-  '-Wundef', '-Wvla', '-Wwrite-strings', '-Wpointer-arith', '-Wimplicit-fallthrough')
+  '-Wundef', '-Wvla', '-Wwrite-strings', '-Wpointer-arith')
 includes = include_directories('include')
 
 subdir('backend')

@@ -22,12 +22,18 @@ struct quota {
 /* Set before any account exists. */
 extern struct quota quotas[RESOURCE_COUNT];
 
+/* Likewise. A user may then hold at most half of those that the others have left. */
+void accounts_share_descriptors(size_t count);
+
 struct account;
 
 /* One for root, which has no quotas, and one for each other uid. NULL when out of memory. */
 struct account *account_of(const struct credentials *user);
 /* Returns 0 or -EDQUOT. */
 int account_charge(struct account *account, enum resource resource, size_t amount);
+/* The same, with the quota raised by `grace`. */
+int account_charge_beyond(struct account *account, enum resource resource, size_t amount,
+                          size_t grace);
 void account_refund(struct account *account, enum resource resource, size_t amount);
 size_t account_used(struct account *account, enum resource resource);
 size_t account_available(struct account *account, enum resource resource);

@@ -23,6 +23,13 @@ struct account {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct account root_account;
 static struct account *accounts;
+static size_t shared_descriptors = SIZE_MAX;
+static size_t used_by_all[RESOURCE_COUNT];
+
+void accounts_share_descriptors(size_t count)
+{
+    shared_descriptors = count;
+}
 
 struct account *account_of(const struct credentials *user)
 {
@@ -43,18 +50,34 @@ struct account *account_of(const struct credentials *user)
     return account;
 }
 
-static size_t available(const struct account *account, enum resource resource)
+static size_t available(const struct account *account, enum resource resource, size_t grace)
 {
-    size_t limit = account == &root_account ? SIZE_MAX : quotas[resource].limit;
-    return limit - account->used[resource];
+    size_t used = account->used[resource];
+    if (account == &root_account)
+        return SIZE_MAX / 2 - used;
+    size_t limit = quotas[resource].limit + grace;
+    if (resource == RESOURCE_DESCRIPTORS) {
+        size_t others = used_by_all[resource] - used;
+        size_t share = others < shared_descriptors ? (shared_descriptors - others) / 2 : 0;
+        limit = share < limit ? share : limit;
+    }
+    return used < limit ? limit - used : 0;
 }
 
 int account_charge(struct account *account, enum resource resource, size_t amount)
 {
+    return account_charge_beyond(account, resource, amount, 0);
+}
+
+int account_charge_beyond(struct account *account, enum resource resource, size_t amount,
+                          size_t grace)
+{
     pthread_mutex_lock(&lock);
-    bool fits = amount <= available(account, resource);
-    if (fits)
+    bool fits = amount <= available(account, resource, grace);
+    if (fits) {
         account->used[resource] += amount;
+        used_by_all[resource] += amount;
+    }
     pthread_mutex_unlock(&lock);
     return fits ? 0 : -EDQUOT;
 }
@@ -63,6 +86,7 @@ void account_refund(struct account *account, enum resource resource, size_t amou
 {
     pthread_mutex_lock(&lock);
     account->used[resource] -= amount;
+    used_by_all[resource] -= amount;
     pthread_mutex_unlock(&lock);
 }
 
@@ -77,7 +101,7 @@ size_t account_used(struct account *account, enum resource resource)
 size_t account_available(struct account *account, enum resource resource)
 {
     pthread_mutex_lock(&lock);
-    size_t left = available(account, resource);
+    size_t left = available(account, resource, 0);
     pthread_mutex_unlock(&lock);
     return left;
 }

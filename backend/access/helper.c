@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -104,12 +105,24 @@ static _Noreturn void run_helper(const struct order *order, int socket)
     _exit(0);
 }
 
+/* A user can stop a helper that has their ids, and with it a mkdir that others are waiting for. */
+static void reap_helpers(int signal)
+{
+    (void)signal;
+    int saved = errno;
+    int status = 0;
+    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;)
+        if (WIFSTOPPED(status))
+            kill(child, SIGKILL);
+    errno = saved;
+}
+
 static _Noreturn void run_spawner(int orders)
 {
     /* Signals from a terminal are for the daemon; this process ends when the daemon does. */
     setsid();
     prctl(PR_SET_NAME, "pmufs-helper");
-    (void)signal(SIGCHLD, SIG_IGN);
+    (void)signal(SIGCHLD, reap_helpers);
     dup2(orders, STDIN_FILENO);
     dup2(orders, STDOUT_FILENO);
     dup2(orders, STDERR_FILENO);

@@ -1,0 +1,216 @@
+#include "attach.h"
+
+#include "closer.h"
+#include "slow.h"
+#include "task.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    GROUP_TRIES = 40
+};
+
+int attach_fail(struct attach *attach, enum step step, int result)
+{
+    if (!result)
+        return 0;
+    struct failure *failure = attach->failure;
+    failure->error = -result;
+    failure->step = step == STEP_OPEN && attach->opener->helper_failed ? STEP_HELPER : step;
+    if (result == -EDQUOT) {
+        failure->resource = step == STEP_QUOTA ? RESOURCE_DESCRIPTORS : RESOURCE_SAMPLE_BYTES;
+        failure->step = STEP_QUOTA;
+    }
+    return result;
+}
+
+static void discard_gauges(struct attach *attach, struct cell *cell, bool all)
+{
+    for (size_t member = attach->counter->spec->member_count; member-- > 0;) {
+        int *fd = &cell->gauges[member].fd;
+        bool hold =
+            !attach->held[member] && counter_closes_slowly(attach->counter, cell->variant, member);
+        if (*fd < 0 || !(hold || all))
+            continue;
+        if (hold) {
+            ioctl(*fd, PERF_EVENT_IOC_DISABLE, 0);
+            attach->held[member] = *fd + 1;
+        } else {
+            close(*fd);
+        }
+        *fd = -1;
+    }
+}
+
+void attach_discard_part(struct attach *attach, struct part *part)
+{
+    for (size_t i = 0; i < part->cell_count; i++)
+        discard_gauges(attach, &part->cells[i], false);
+    counter_close_part(attach->counter, part);
+}
+
+static int open_members(struct attach *attach, struct cell *cell, pid_t tid)
+{
+    struct placement where = {tid, cell->cpu, -1, -1};
+    if (attach->scope.kind == TARGET_CGROUP)
+        where.cgroup = attach->scope.directory;
+    for (size_t member = 0; member < attach->counter->spec->member_count; member++) {
+        struct perf_event_attr attr = counter_attr(attach->counter, cell->variant, member);
+        attach->failure->member = member;
+        int fd = opener_open(attach->opener, &attr, where);
+        if (fd < 0)
+            return fd;
+        cell->gauges[member].fd = fd;
+        where.leader = cell->gauges[0].fd;
+    }
+    return 0;
+}
+
+static int open_group(struct attach *attach, struct cell *cell, pid_t tid)
+{
+    attach->failure->variant = cell->variant;
+    attach->failure->cpu = cell->cpu;
+    if (attach->counter->spec->member_count == 1 || !target_kind_is_task(attach->scope.kind))
+        return open_members(attach, cell, tid);
+    for (int try = 1;; try++) {
+        int result = open_members(attach, cell, tid);
+        if (!result)
+            result = cell_check(cell);
+        /* The kernel's answer to a member whose thread has exited since the leader was opened. */
+        if (result == -ENODEV && attach->failure->member)
+            return -ESRCH;
+        /* A clone between two of the opens spoils the group, in one of these two ways. */
+        bool raced = result == -ECHILD || (result == -EINVAL && attach->failure->member);
+        if (!raced || try == GROUP_TRIES)
+            return result;
+        discard_gauges(attach, cell, true);
+    }
+}
+
+static int attach_rings(struct attach *attach, const struct cell *cell)
+{
+    const struct counter *counter = attach->counter;
+    int result = 0;
+    for (size_t member = 0; !result && member < counter->spec->member_count; member++) {
+        attach->failure->member = member;
+        if (counter->recorders[member])
+            result = recorder_attach(counter->recorders[member], counter->role, cell->cpu,
+                                     cell->gauges[member].fd);
+    }
+    return attach_fail(attach, STEP_MAP, result);
+}
+
+static int open_descriptors(struct attach *attach, struct part *part)
+{
+    const struct counter *counter = attach->counter;
+    pid_t tid = target_kind_is_task(counter->kind) ? part->id : -1;
+    int result = 0;
+    if (tid > 0) {
+        /* First, so that no task can inherit the event without it. */
+        struct perf_event_attr leader = counter_attr(counter, 0, 0);
+        enum step step = STEP_OPEN;
+        result = sentinel_open(&part->sentinel, attach->opener, &leader, tid, &step);
+        attach_fail(attach, step, result);
+    }
+    for (size_t i = 0; !result && i < part->cell_count; i++)
+        result = attach_fail(attach, STEP_OPEN, open_group(attach, &part->cells[i], tid));
+    if (!result && counter_opens_paused(counter))
+        result = attach_fail(attach, STEP_OTHER, part_switch(part, false));
+    for (size_t i = 0; !result && counter->recorders && i < part->cell_count; i++)
+        result = attach_rings(attach, &part->cells[i]);
+    return result;
+}
+
+int attach_open_part(struct attach *attach, struct part *part)
+{
+    struct counter *counter = attach->counter;
+    int result =
+        account_charge(counter->account, RESOURCE_DESCRIPTORS,
+                       part->cell_count * part->member_count + target_kind_is_task(counter->kind));
+    if (result)
+        return attach_fail(attach, STEP_QUOTA, result);
+    part->open = true;
+    counter->open_parts++;
+    result = open_descriptors(attach, part);
+    /* A ring may now depend on this part: the caller closes a task's counter as a whole. */
+    if (result && (attach->failure->step != STEP_MAP || !target_kind_is_task(counter->kind)))
+        attach_discard_part(attach, part);
+    return result;
+}
+
+static void release_held(struct attach *attach)
+{
+    for (size_t member = 0; member < attach->counter->spec->member_count; member++)
+        if (attach->held[member])
+            closer_close_later(attach->held[member] - 1);
+}
+
+int attach_run(struct attach *attach)
+{
+    slow_work_ahead();
+    *attach->failure = (struct failure){.cpu = -1};
+    if (attach->counter->spec->member_count > GROUP_MEMBER_LIMIT)
+        return attach_fail(attach, STEP_OTHER, -E2BIG);
+    int result =
+        target_kind_is_task(attach->scope.kind) ? attach_tasks(attach) : attach_cpus(attach);
+    release_held(attach);
+    return result;
+}
+
+static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
+{
+    struct part *part = part_new(0, 1, attach->counter->spec->member_count);
+    if (!part)
+        return -ENOMEM;
+    part->cells[0].cpu = cpu;
+    part->cells[0].variant = variant;
+    int result = open_members(attach, &part->cells[0], tid);
+    discard_gauges(attach, &part->cells[0], true);
+    free(part);
+    return result;
+}
+
+static int try_threads(struct attach *attach)
+{
+    int result = try_once(attach, attach->scope.number, -1, 0);
+    if (result != -ESRCH || attach->scope.kind != TARGET_PROCESS)
+        return result;
+    /* The main thread may have exited before the others. */
+    struct thread_list threads = {0};
+    int listed = task_list_threads(attach->scope.directory, &threads);
+    for (size_t i = 0; !listed && result == -ESRCH && i < threads.count; i++)
+        result = try_once(attach, threads.tids[i], -1, 0);
+    thread_list_free(&threads);
+    return listed ? listed : result;
+}
+
+static int try_cpu(struct attach *attach)
+{
+    const struct spec *spec = attach->counter->spec;
+    if (attach->scope.kind == TARGET_CPU) {
+        size_t variant = spec->variant_count - 1;
+        while (variant && !cpu_list_has(&spec->variants[variant].cpus, attach->scope.number))
+            variant--;
+        return try_once(attach, -1, attach->scope.number, variant);
+    }
+    const struct cpu_list *cpus = &spec->variants[0].cpus;
+    return try_once(attach, -1, cpus->count ? cpus->cpus[0] : sched_getcpu(), 0);
+}
+
+int attach_try(const struct host *host, struct opener *opener, struct scope scope,
+               const struct spec *spec)
+{
+    if (spec->member_count > GROUP_MEMBER_LIMIT)
+        return -E2BIG;
+    slow_work_ahead();
+    struct counter counter = {.spec = spec, .kind = scope.kind};
+    counter_prepare(&counter);
+    struct failure failure = {0};
+    struct attach attach = {host, &counter, opener, scope, &failure, {0}};
+    int result = target_kind_is_task(scope.kind) ? try_threads(&attach) : try_cpu(&attach);
+    release_held(&attach);
+    return result;
+}

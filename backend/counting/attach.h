@@ -1,0 +1,30 @@
+/* Opening the descriptors of a counter. Functions return 0, or -errno and fill in `failure`. */
+#pragma once
+
+#include "counter.h"
+
+/* One attach in progress. */
+struct attach {
+    const struct host *host;
+    struct counter *counter;
+    struct opener *opener;
+    struct scope scope;
+    struct failure *failure;
+    /* For each member, a discarded descriptor plus 1, held so that a retry closes quickly. */
+    int held[GROUP_MEMBER_LIMIT];
+};
+
+/* Opens the whole counter. On a CPU scope it can be called again, for the CPUs that it lacks. */
+int attach_run(struct attach *attach);
+/* Opens the spec on one thread or CPU of the scope and closes it. Returns 0 or -errno. */
+int attach_try(const struct host *host, struct opener *opener, struct scope scope,
+               const struct spec *spec);
+
+/* For the two kinds of attach. */
+int attach_tasks(struct attach *attach);
+int attach_cpus(struct attach *attach);
+int attach_fail(struct attach *attach, enum step step, int result);
+/* On failure the part is left closed. */
+int attach_open_part(struct attach *attach, struct part *part);
+/* Closes a part that may be opened again at once. */
+void attach_discard_part(struct attach *attach, struct part *part);

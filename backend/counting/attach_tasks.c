@@ -1,0 +1,177 @@
+/*
+ * Attaching to a running process without stopping it.
+ *
+ * A thread that starts meanwhile may or may not have inherited the event, and nothing tells which.
+ * So the attach is repeated until no thread has appeared during it. If one always does, the last
+ * try stands: it can have missed a thread, but it cannot count one twice.
+ */
+#include "attach.h"
+
+#include "clock.h"
+#include "task.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    ATTACH_TRIES = 40,
+    ATTACH_PATIENCE_NS = 500 * 1000 * 1000,
+    /* Many times what clone takes from copying events to showing the new thread in /proc. */
+    CLONE_RUN_NS = 100 * 1000,
+    SETTLE_PAUSE_US = 60
+};
+
+/* Returns how many cells a thread needs, and describes them if `cells` is not NULL. */
+static size_t lay_out_cells(const struct counter *counter, const struct cpu_list *present,
+                            struct cell *cells)
+{
+    size_t count = 0;
+    for (size_t variant = 0; variant < counter->spec->variant_count; variant++) {
+        const struct cpu_list *cpus = &counter->spec->variants[variant].cpus;
+        if (!cpus->count)
+            cpus = present;
+        /* An inherited event can have a ring only if it is bound to one CPU. */
+        for (size_t i = 0; i < (counter->recorders ? cpus->count : 1); i++, count++) {
+            if (cells) {
+                cells[count].cpu = counter->recorders ? cpus->cpus[i] : -1;
+                cells[count].variant = variant;
+            }
+        }
+    }
+    return count;
+}
+
+static int open_threads(struct attach *attach, const struct thread_list *threads,
+                        const struct cpu_list *present)
+{
+    struct counter *counter = attach->counter;
+    size_t cell_count = lay_out_cells(counter, present, NULL);
+    attach->failure->descriptors = threads->count * (cell_count * counter->spec->member_count + 1);
+    for (size_t i = 0; i < threads->count; i++) {
+        struct part *part = part_new(threads->tids[i], cell_count, counter->spec->member_count);
+        if (!part || counter_add_part(counter, part)) {
+            free(part);
+            return attach_fail(attach, STEP_OTHER, -ENOMEM);
+        }
+        lay_out_cells(counter, present, part->cells);
+        int result = attach_open_part(attach, part);
+        if (result == -ESRCH && !part->open)
+            free(counter->parts[--counter->part_count]);
+        else if (result)
+            return result;
+    }
+    return 0;
+}
+
+static bool has_left_clone(const struct attach *attach, const struct part *part)
+{
+    return sentinel_clock_ns(&part->sentinel) >= CLONE_RUN_NS ||
+           !task_may_be_cloning(attach->scope.directory, part->id);
+}
+
+/* A clone that had copied its events before ours were opened shows its thread only later. */
+static bool await_clones(const struct attach *attach, uint64_t deadline)
+{
+    const struct counter *counter = attach->counter;
+    struct part **waiting = calloc(counter->part_count + 1, sizeof(struct part *));
+    if (!waiting)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < counter->part_count; i++) {
+        if (task_may_be_cloning(attach->scope.directory, counter->parts[i]->id)) {
+            sentinel_switch_clock(&counter->parts[i]->sentinel, true);
+            waiting[count++] = counter->parts[i];
+        }
+    }
+    bool settled = true;
+    while (count--) {
+        while (settled && !has_left_clone(attach, waiting[count])) {
+            settled = clock_now_ns() < deadline;
+            usleep(SETTLE_PAUSE_US);
+        }
+        sentinel_switch_clock(&waiting[count]->sentinel, false);
+    }
+    free(waiting);
+    return settled;
+}
+
+static bool covers(const struct counter *counter, const struct thread_list *before,
+                   const struct thread_list *after)
+{
+    for (size_t i = 0; i < after->count; i++)
+        if (!thread_list_has(before, after->tids[i]))
+            return false;
+    /* A thread that is gone and still counts may be a stranger that got its number. */
+    for (size_t i = 0; i < counter->part_count; i++) {
+        const struct part *part = counter->parts[i];
+        if (!thread_list_has(after, part->id) && !sentinel_has_ended(&part->sentinel))
+            return false;
+    }
+    return after->complete;
+}
+
+/* Returns 1 if the attach is exact, 0 if it may not be, or -errno. */
+static int try_process(struct attach *attach, const struct cpu_list *present)
+{
+    struct thread_list before = {0};
+    struct thread_list after = {0};
+    int directory = attach->scope.directory;
+    int result = attach_fail(attach, STEP_ATTACH, task_list_threads(directory, &before));
+    if (!result)
+        result = open_threads(attach, &before, present);
+    if (!result) {
+        bool settled = await_clones(attach, clock_now_ns() + ATTACH_PATIENCE_NS);
+        result = task_list_threads(directory, &after);
+        /* A process that has ended meanwhile has no thread left to miss. */
+        after.complete |= result == -ESRCH;
+        if (!result || result == -ESRCH)
+            result = settled && covers(attach->counter, &before, &after);
+        else
+            attach_fail(attach, STEP_ATTACH, result);
+    }
+    thread_list_free(&before);
+    thread_list_free(&after);
+    return result;
+}
+
+static int attach_process(struct attach *attach, const struct cpu_list *present)
+{
+    struct counter *counter = attach->counter;
+    uint64_t deadline = clock_now_ns() + ATTACH_PATIENCE_NS;
+    for (unsigned try = 1;; try++) {
+        int exact = try_process(attach, present);
+        if (exact)
+            return exact < 0 ? exact : 0;
+        if (try == ATTACH_TRIES || clock_now_ns() > deadline) {
+            counter->inexact_tries = try;
+            return 0;
+        }
+        /* Rings go before their descriptors, so parts that have them are closed as a whole. */
+        for (size_t i = 0; !counter->recorders && i < counter->part_count; i++)
+            attach_discard_part(attach, counter->parts[i]);
+        counter_clear(counter);
+    }
+}
+
+int attach_tasks(struct attach *attach)
+{
+    struct counter *counter = attach->counter;
+    /* A task's event may be bound to an offline CPU, and counts there once it is online. */
+    struct cpu_list present = {0};
+    int result = counter->recorders ? host_cpus(attach->host, "present", &present) : 0;
+    if (result)
+        return attach_fail(attach, STEP_OTHER, result);
+    if (attach->scope.kind == TARGET_PROCESS) {
+        result = attach_process(attach, &present);
+    } else {
+        const struct thread_list one = {.tids = &attach->scope.number, .count = 1};
+        result = open_threads(attach, &one, &present);
+    }
+    cpu_list_free(&present);
+    if (result)
+        return result;
+    if (!counter->part_count || !task_holds_number(attach->scope.directory))
+        return attach_fail(attach, STEP_ATTACH, -ESRCH);
+    return attach_fail(attach, STEP_OTHER, counter_begin(counter, 0, counter->part_count));
+}

@@ -1,0 +1,263 @@
+#include "counter.h"
+
+#include "closer.h"
+#include "slow.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    QUICK_DESCRIPTORS = 64,
+    ENABLE_AGAIN_US = 50
+};
+
+static bool kernel_counts_lost;
+
+void counters_init(void)
+{
+    struct perf_event_attr attr = dummy_attr();
+    attr.read_format = PERF_FORMAT_LOST;
+    int fd = perf_open(&attr, (struct placement){0, -1, -1, -1});
+    kernel_counts_lost = fd != -EINVAL;
+    if (fd >= 0)
+        close(fd);
+}
+
+void counter_prepare(struct counter *counter)
+{
+    counter->read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    if (counter->spec->member_count > 1)
+        counter->read_format |= PERF_FORMAT_GROUP;
+    if (counter->recorders && kernel_counts_lost)
+        counter->read_format |= PERF_FORMAT_LOST;
+    counter->stopped = counter->spec->stopped;
+}
+
+struct perf_event_attr counter_attr(const struct counter *counter, size_t variant, size_t member)
+{
+    const struct spec *spec = counter->spec;
+    struct perf_event_attr attr = spec->variants[variant].attrs[member];
+    attr.read_format = counter->read_format;
+    attr.inherit = counter->kind == TARGET_PROCESS;
+    attr.inherit_thread = attr.inherit && spec->nofork;
+    /* Otherwise the leader opens enabled: only then does the kernel check that its group fits. */
+    attr.disabled = attr.enable_on_exec = spec->onexec && member == 0;
+    if (counter->recorders && counter->recorders[member])
+        recorder_prepare(counter->recorders[member], counter->role, &attr);
+    return attr;
+}
+
+int counter_add_part(struct counter *counter, struct part *part)
+{
+    if (counter->part_count == counter->part_capacity) {
+        size_t capacity = 2 * counter->part_capacity + 1;
+        struct part **parts = reallocarray(counter->parts, capacity, sizeof(struct part *));
+        if (!parts)
+            return -ENOMEM;
+        counter->parts = parts;
+        counter->part_capacity = capacity;
+    }
+    counter->parts[counter->part_count++] = part;
+    return 0;
+}
+
+static void announce_if_large(const struct counter *counter)
+{
+    if (counter->open_parts &&
+        counter->open_parts * counter->parts[0]->cell_count > QUICK_DESCRIPTORS)
+        slow_work_ahead();
+}
+
+bool counter_closes_slowly(const struct counter *counter, size_t variant, size_t member)
+{
+    const struct variant *pmu = &counter->spec->variants[variant];
+    return pmu->attrs[member].type == PERF_TYPE_TRACEPOINT ||
+           (pmu->pmu && strstr(pmu->pmu, "probe"));
+}
+
+static void detach_rings(struct counter *counter, int cpu)
+{
+    for (size_t member = 0; counter->recorders && member < counter->spec->member_count; member++)
+        if (counter->recorders[member])
+            recorder_detach(counter->recorders[member], counter->role, cpu);
+}
+
+void counter_close_part(struct counter *counter, struct part *part)
+{
+    if (!part->open)
+        return;
+    if (!target_kind_is_task(counter->kind))
+        detach_rings(counter, part->id);
+    for (size_t i = 0; i < part->cell_count; i++) {
+        for (size_t member = part->member_count; member-- > 0;) {
+            struct gauge *gauge = &part->cells[i].gauges[member];
+            if (gauge->fd >= 0 && counter_closes_slowly(counter, part->cells[i].variant, member))
+                closer_close_later(gauge->fd);
+            else if (gauge->fd >= 0)
+                close(gauge->fd);
+            /* A descriptor that is opened in its place starts from 0. */
+            *gauge = (struct gauge){.fd = -1, .offset = reading_plus(gauge->offset, gauge->raw)};
+        }
+    }
+    sentinel_close(&part->sentinel);
+    account_refund(counter->account, RESOURCE_DESCRIPTORS,
+                   part->cell_count * part->member_count + target_kind_is_task(counter->kind));
+    part->open = part->frozen = false;
+    counter->open_parts--;
+}
+
+void counter_close(struct counter *counter)
+{
+    announce_if_large(counter);
+    if (counter->open_parts)
+        detach_rings(counter, -1);
+    for (size_t i = 0; i < counter->part_count; i++)
+        counter_close_part(counter, counter->parts[i]);
+}
+
+void counter_clear(struct counter *counter)
+{
+    counter_close(counter);
+    for (size_t i = 0; i < counter->part_count; i++)
+        free(counter->parts[i]);
+    free(counter->parts);
+    counter->parts = NULL;
+    counter->part_count = counter->part_capacity = 0;
+}
+
+int counter_read(struct counter *counter)
+{
+    if (counter->stopped)
+        return 0;
+    announce_if_large(counter);
+    int result = 0;
+    bool always_runs = counter->kind == TARGET_CPU || counter->kind == TARGET_SYSTEM;
+    for (size_t i = 0; !result && i < counter->part_count; i++) {
+        struct part *part = counter->parts[i];
+        const struct reading *clock = &part->cells[0].gauges[0].raw;
+        uint64_t before = clock->enabled_ns;
+        result = part_read(part, counter->read_format);
+        part->frozen = always_runs && part->open && !part->evicted && clock->enabled_ns == before;
+    }
+    return result;
+}
+
+static int switch_parts(struct counter *counter, size_t first, size_t count, bool on)
+{
+    int result = 0;
+    for (size_t i = first; !result && i < first + count; i++)
+        result = part_switch(counter->parts[i], on);
+    return result;
+}
+
+static int enable_parts(struct counter *counter, size_t first, size_t count)
+{
+    int result = switch_parts(counter, first, count, true);
+    if (result || counter->kind != TARGET_PROCESS)
+        return result;
+    /* A task being cloned can have copied the old state, and not be on the kernel's list yet. */
+    slow_work_ahead();
+    usleep(ENABLE_AGAIN_US);
+    return switch_parts(counter, first, count, true);
+}
+
+static int skip_parts(struct counter *counter, size_t first, size_t count)
+{
+    int result = 0;
+    for (size_t i = first; !result && i < first + count; i++)
+        result = part_skip(counter->parts[i], counter->read_format);
+    return result;
+}
+
+/* Members of a group, and counts and their samples, must all start at one moment. */
+bool counter_opens_paused(const struct counter *counter)
+{
+    return counter->role == RING_SAMPLES && !counter->spec->onexec &&
+           (counter->stopped || counter->recorders || counter->spec->member_count > 1);
+}
+
+int counter_begin(struct counter *counter, size_t first, size_t count)
+{
+    if (!counter_opens_paused(counter))
+        return 0;
+    int result = skip_parts(counter, first, count);
+    return result || counter->stopped ? result : enable_parts(counter, first, count);
+}
+
+int counter_stop(struct counter *counter)
+{
+    if (counter->stopped)
+        return 0;
+    announce_if_large(counter);
+    int result = switch_parts(counter, 0, counter->part_count, false);
+    if (!result)
+        result = counter_read(counter);
+    counter->stopped = !result;
+    return result;
+}
+
+int counter_start(struct counter *counter)
+{
+    if (!counter->stopped)
+        return 0;
+    announce_if_large(counter);
+    /* An exec can have enabled a task of an :onexec event in the meantime. */
+    int result = skip_parts(counter, 0, counter->part_count);
+    if (!result)
+        result = enable_parts(counter, 0, counter->part_count);
+    counter->stopped = result != 0;
+    return result;
+}
+
+int counter_reset(struct counter *counter)
+{
+    /* Pausing keeps samples and count in step, but would start tasks that await their exec. */
+    bool pause = counter->recorders && !counter->stopped && !counter->spec->onexec;
+    int result = pause ? counter_stop(counter) : counter_read(counter);
+    if (result)
+        return result;
+    for (size_t i = 0; i < counter->part_count; i++)
+        part_zero(counter->parts[i]);
+    for (size_t member = 0; counter->recorders && member < counter->spec->member_count; member++)
+        if (counter->recorders[member])
+            recorder_reset(counter->recorders[member]);
+    return pause ? counter_start(counter) : 0;
+}
+
+struct total counter_total(const struct counter *counter, size_t member)
+{
+    struct total total = {0};
+    for (size_t i = 0; i < counter->part_count; i++)
+        total_add(&total, part_reading(counter->parts[i], member, EVERY_VARIANT));
+    return total;
+}
+
+unsigned __int128 counter_estimate(struct counter *counter, size_t member)
+{
+    unsigned __int128 sum = 0;
+    for (size_t i = 0; i < counter->part_count; i++) {
+        struct part *part = counter->parts[i];
+        estimate_advance(&part->estimates[member], part_reading(part, member, EVERY_VARIANT));
+        sum += part->estimates[member].value;
+    }
+    return sum;
+}
+
+bool counter_is_evicted(const struct counter *counter)
+{
+    for (size_t i = 0; i < counter->part_count; i++)
+        if (counter->parts[i]->evicted)
+            return true;
+    return false;
+}
+
+uint64_t counter_raw_enabled_ns(const struct counter *counter)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < counter->part_count; i++) {
+        const struct part *part = counter->parts[i];
+        sum += part->cells[part->cell_count - 1].gauges[0].raw.enabled_ns;
+    }
+    return sum;
+}

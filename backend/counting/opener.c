@@ -1,0 +1,85 @@
+#include "opener.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+struct request {
+    struct perf_event_attr attr;
+    struct placement where;
+};
+
+struct perf_event_attr dummy_attr(void)
+{
+    return (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_DUMMY,
+        .exclude_kernel = 1,
+        .exclude_hv = 1,
+    };
+}
+
+int perf_open(const struct perf_event_attr *attr, struct placement where)
+{
+    /* The kernel writes to the attribute when it refuses its size. */
+    struct perf_event_attr copy = *attr;
+    bool cgroup = where.cgroup >= 0;
+    long fd = syscall(SYS_perf_event_open, &copy, cgroup ? where.cgroup : where.tid, where.cpu,
+                      where.leader, PERF_FLAG_FD_CLOEXEC | (cgroup ? PERF_FLAG_PID_CGROUP : 0));
+    return fd < 0 ? -errno : (int)fd;
+}
+
+static void serve_opens(int socket)
+{
+    struct request request;
+    int leader = -1;
+    while (helper_receive(socket, &request, sizeof request, &request.where.cgroup) > 0) {
+        bool leads = request.where.leader < 0;
+        if (leads && leader >= 0)
+            close(leader);
+        request.where.leader = leads ? -1 : leader;
+        /* The kernel lets any process measure itself, but the user may not measure this one. */
+        int fd = request.where.tid == getpid() ? -EACCES : perf_open(&request.attr, request.where);
+        helper_send(socket, &fd, sizeof fd, fd < 0 ? -1 : fd);
+        if (leads)
+            leader = fd;
+        else if (fd >= 0)
+            close(fd);
+        if (request.where.cgroup >= 0)
+            close(request.where.cgroup);
+    }
+}
+
+bool opener_needs_helper(const struct credentials *user)
+{
+    /* A daemon that is not root serves only its own user. */
+    return !user->root && geteuid() == 0;
+}
+
+int opener_open(struct opener *opener, const struct perf_event_attr *attr, struct placement where)
+{
+    if (!opener_needs_helper(opener->user))
+        return perf_open(attr, where);
+
+    struct helper *helper = &opener->helper;
+    struct request request = {*attr, where};
+    int answer = 0;
+    int fd = -1;
+    ssize_t result = helper->socket < 0 ? helper_start(helper, serve_opens, opener->user) : 0;
+    if (!result)
+        result = helper_send(helper->socket, &request, sizeof request, where.cgroup);
+    if (!result)
+        result = helper_receive(helper->socket, &answer, sizeof answer, &fd);
+    opener->helper_failed = result < 0;
+    if (result < 0) {
+        helper_end(helper);
+        return result == -EAGAIN ? -ETIMEDOUT : (int)result;
+    }
+    return answer < 0 ? answer : fd;
+}
+
+void opener_end(struct opener *opener)
+{
+    helper_end(&opener->helper);
+}

@@ -1,0 +1,51 @@
+/* One thread, CPU or uncore unit of a counter: what is scaled by its own times. */
+#pragma once
+
+#include "scale.h"
+#include "sentinel.h"
+
+enum {
+    GROUP_MEMBER_LIMIT = 128 /* a name of 255 bytes cannot hold more */
+};
+
+/* One descriptor. Its value is raw + offset, since the kernel's own reset is incomplete. */
+struct gauge {
+    int fd;
+    struct reading raw;
+    struct reading offset;
+};
+
+/* One kernel group. A thread has one for each core type, or for each CPU where it is sampled. */
+struct cell {
+    int cpu;
+    size_t variant;
+    struct gauge *gauges; /* one for each member */
+};
+
+struct part {
+    int id; /* a thread or a CPU */
+    bool open;
+    bool evicted; /* a pinned event for which the kernel found no counter */
+    bool frozen;  /* a CPU's clock stood still between two reads */
+    struct sentinel sentinel;
+    size_t member_count;
+    size_t cell_count;
+    struct cell *cells;
+    struct estimate estimates[]; /* one for each member */
+};
+
+/* Its cells are left for the caller to describe. Release it with free, once it is closed. */
+struct part *part_new(int id, size_t cell_count, size_t member_count);
+
+/* Takes new raw values. Returns 0 or -errno. */
+int part_read(struct part *part, uint64_t read_format);
+/* Likewise, but what was counted since the last read is left out of the values. */
+int part_skip(struct part *part, uint64_t read_format);
+void part_zero(struct part *part);
+int part_switch(struct part *part, bool on);
+
+#define EVERY_VARIANT SIZE_MAX
+struct reading part_reading(const struct part *part, size_t member, size_t variant);
+
+/* Reads one cell once, and keeps nothing: -ECHILD if a task has inherited only half the group. */
+int cell_check(const struct cell *cell);

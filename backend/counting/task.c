@@ -1,0 +1,226 @@
+#include "task.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/pidfd.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+enum {
+    PATH_SIZE = 64,
+    STAT_FIELDS_FROM_STATE_TO_FLAGS = 6,
+    FLAG_EXITING = 0x4 /* PF_EXITING */
+};
+
+int task_open(pid_t tid)
+{
+    char path[PATH_SIZE];
+    (void)snprintf(path, sizeof path, "/proc/%d", tid);
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory < 0)
+        return errno == ENOENT ? -ESRCH : -errno;
+    return directory;
+}
+
+/* Signal 0 is never delivered; these three only ask whether its receiver exists. */
+
+bool task_holds_number(int directory)
+{
+    return pidfd_send_signal(directory, 0, NULL, 0) == 0 || errno != ESRCH;
+}
+
+bool task_exists(pid_t tid)
+{
+    return kill(tid, 0) == 0 || errno != ESRCH;
+}
+
+bool task_is_process(pid_t tid)
+{
+    return tgkill(tid, tid, 0) == 0 || errno != ESRCH;
+}
+
+static int compare_tids(const void *left, const void *right)
+{
+    return *(const pid_t *)left - *(const pid_t *)right;
+}
+
+static int thread_list_add(struct thread_list *list, pid_t tid)
+{
+    if (list->count == list->capacity) {
+        size_t capacity = 2 * list->capacity + 16;
+        pid_t *tids = reallocarray(list->tids, capacity, sizeof *tids);
+        if (!tids)
+            return -ENOMEM;
+        list->tids = tids;
+        list->capacity = capacity;
+    }
+    list->tids[list->count++] = tid;
+    return 0;
+}
+
+static int read_tids(int tasks, struct thread_list *list)
+{
+    _Alignas(struct dirent64) char entries[8192];
+    ssize_t size = 0;
+    while ((size = getdents64(tasks, entries, sizeof entries)) > 0) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            at += entry->d_reclen;
+            pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
+            if (tid && thread_list_add(list, tid))
+                return -ENOMEM;
+        }
+    }
+    return size < 0 ? -errno : 0;
+}
+
+static void sort_without_repeats(struct thread_list *list)
+{
+    if (list->count < 2)
+        return;
+    qsort(list->tids, list->count, sizeof *list->tids, compare_tids);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++)
+        if (list->tids[i] != list->tids[kept - 1])
+            list->tids[kept++] = list->tids[i];
+    list->count = kept;
+}
+
+int task_list_threads(int directory, struct thread_list *list)
+{
+    list->count = 0;
+    int tasks = openat(directory, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int result = tasks < 0 ? -errno : read_tids(tasks, list);
+    sort_without_repeats(list);
+    /* The directory has two links, and one more for each thread. */
+    struct stat status;
+    list->complete = !result && fstat(tasks, &status) == 0 && status.st_nlink == list->count + 2;
+    if (tasks >= 0)
+        close(tasks);
+    return result == -ENOENT ? -ESRCH : result;
+}
+
+bool thread_list_has(const struct thread_list *list, pid_t tid)
+{
+    return list->count && bsearch(&tid, list->tids, list->count, sizeof tid, compare_tids);
+}
+
+void thread_list_free(struct thread_list *list)
+{
+    free(list->tids);
+    *list = (struct thread_list){0};
+}
+
+/* The start of a file, in one read and with no allocation. */
+static int read_start(int directory, const char *path, char *buffer, size_t size)
+{
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return -errno;
+    ssize_t got = read(fd, buffer, size - 1);
+    int result = got < 0 ? -errno : 0;
+    buffer[got < 0 ? 0 : got] = '\0';
+    close(fd);
+    return result;
+}
+
+struct run_state {
+    char letter;
+    bool exiting;
+};
+
+static int read_run_state(int directory, const char *path, struct run_state *state)
+{
+    char line[256];
+    int result = read_start(directory, path, line, sizeof line);
+    if (result)
+        return result;
+    /* The name before it may hold anything, parentheses too. */
+    const char *field = strrchr(line, ')');
+    if (!field || !field[1])
+        return -EIO;
+    state->letter = field[2];
+    for (int i = 0; field && i <= STAT_FIELDS_FROM_STATE_TO_FLAGS; i++)
+        field = strchr(field + 1, ' ');
+    state->exiting = field && (strtoul(field, NULL, 10) & FLAG_EXITING);
+    return 0;
+}
+
+bool task_may_be_cloning(int directory, pid_t tid)
+{
+    char path[PATH_SIZE];
+    struct run_state state = {0};
+    (void)snprintf(path, sizeof path, "task/%d/stat", tid);
+    int result = read_run_state(directory, path, &state);
+    if (result)
+        return result != -ENOENT && result != -ESRCH;
+    /* clone runs or waits uninterruptibly; it is never in an ordinary sleep, or stopped. */
+    if (state.exiting || state.letter != 'D')
+        return !state.exiting && state.letter == 'R';
+
+    char call[32];
+    (void)snprintf(path, sizeof path, "task/%d/syscall", tid);
+    if (read_start(directory, path, call, sizeof call))
+        return true;
+    char *end = NULL;
+    long number = strtol(call, &end, 10);
+    return end == call || number == SYS_clone || number == SYS_clone3;
+}
+
+bool task_is_living(int directory)
+{
+    struct run_state state = {0};
+    return read_run_state(directory, "stat", &state) == 0 && !state.exiting;
+}
+
+void task_read_name(int directory, char name[TASK_NAME_SIZE])
+{
+    char line[TASK_NAME_SIZE];
+    if (read_start(directory, "comm", line, sizeof line) || !line[0])
+        return;
+    line[strlen(line) - 1] = '\0';
+    memcpy(name, line, strlen(line) + 1);
+}
+
+struct program task_program(int directory)
+{
+    /* From the kernel's cache only: the file may be on a file system that does not answer. */
+    struct statx file;
+    if (statx(directory, "exe", AT_STATX_DONT_SYNC, STATX_BASIC_STATS, &file))
+        return (struct program){0};
+    return (struct program){makedev(file.stx_dev_major, file.stx_dev_minor), file.stx_ino,
+                            file.stx_uid, file.stx_gid, file.stx_mode};
+}
+
+/* Returns what follows the first number of a line of /proc/PID/status. */
+static const char *status_number(const char *status, const char *key, pid_t *number)
+{
+    const char *line = strstr(status, key);
+    if (!line)
+        return "";
+    char *end = NULL;
+    *number = (pid_t)strtol(line + strlen(key), &end, 10);
+    return end;
+}
+
+int task_lineage(pid_t tid, struct lineage *out)
+{
+    char path[PATH_SIZE];
+    (void)snprintf(path, sizeof path, "/proc/%d/status", tid);
+    SCOPED_TEXT status = {0};
+    int result = text_read_file(&status, AT_FDCWD, path);
+    if (result)
+        return result;
+    *out = (struct lineage){0};
+    pid_t outermost = 0;
+    status_number(text_string(&status), "\nTgid:", &out->process);
+    status_number(text_string(&status), "\nPPid:", &out->parent);
+    out->nested = *status_number(text_string(&status), "\nNSpid:", &outermost) == '\t';
+    return 0;
+}

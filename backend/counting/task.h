@@ -1,0 +1,60 @@
+/* What /proc says of a task. `directory` is its /proc/PID, which a reused number cannot fool. */
+#pragma once
+
+#include "text.h"
+
+#include <sys/types.h>
+
+enum {
+    TASK_NAME_SIZE = 64
+};
+
+/* Returns a descriptor or -errno. */
+int task_open(pid_t tid);
+/* False once the task has been reaped, and its number is free for another. */
+bool task_holds_number(int directory);
+bool task_exists(pid_t tid);
+bool task_is_process(pid_t tid);
+
+/* Starts as {0}. Ascending. */
+struct thread_list {
+    pid_t *tids;
+    size_t count;
+    size_t capacity;
+    bool complete; /* a listing can skip threads while others exit */
+};
+
+int task_list_threads(int directory, struct thread_list *list);
+bool thread_list_has(const struct thread_list *list, pid_t tid);
+void thread_list_free(struct thread_list *list);
+
+/* False only if the thread is certainly not inside clone now. */
+bool task_may_be_cloning(int directory, pid_t tid);
+/* Alive, and not on its way out. May wait for an exec to finish. */
+bool task_is_living(int directory);
+/* Leaves `name` as it is if the task is gone. */
+void task_read_name(int directory, char name[TASK_NAME_SIZE]);
+
+/* The executable of a task. All zero if it cannot be seen. */
+struct program {
+    uint64_t device;
+    uint64_t inode;
+    uid_t uid;
+    gid_t gid;
+    mode_t mode;
+};
+
+struct program task_program(int directory);
+
+static inline bool program_equals(struct program a, struct program b)
+{
+    return a.device == b.device && a.inode == b.inode;
+}
+
+struct lineage {
+    pid_t process;
+    pid_t parent;
+    bool nested; /* in a pid namespace below the daemon's */
+};
+
+int task_lineage(pid_t tid, struct lineage *out);

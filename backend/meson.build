@@ -9,6 +9,8 @@ subdir('diagnosis')
 subdir('symbols')
 subdir('samples')
 subdir('counting')
+subdir('events')
+subdir('formats')
 
 backend = declare_dependency(
   link_with: static_library('backend', backend_sources,

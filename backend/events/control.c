@@ -1,0 +1,123 @@
+/* The commands of a `control` file. */
+#include "model.h"
+
+#include "contents.h"
+#include "slow.h"
+
+#include <errno.h>
+#include <strings.h>
+
+enum {
+    QUOTED_INPUT_LIMIT = 64
+};
+
+static const struct command {
+    const char *name;
+    int (*run)(struct counter *counter);
+} commands[] = {{"stop", counter_stop}, {"start", counter_start}, {"reset", counter_reset}};
+
+static const char separators[] = " \t\r\n";
+
+/* Moves `at` past the next word. Returns NULL at the end, and for a word that is no command. */
+static const struct command *next_command(const char **at)
+{
+    *at += strspn(*at, separators);
+    size_t length = strcspn(*at, separators);
+    for (size_t i = 0; i < ARRAY_LENGTH(commands); i++) {
+        if (length == strlen(commands[i].name) && !strncasecmp(*at, commands[i].name, length)) {
+            *at += length;
+            return &commands[i];
+        }
+    }
+    return NULL;
+}
+
+static int refuse_armed(const struct caller *caller, const struct event *event)
+{
+    report_finding(&caller->user, event->target, event->name, EBUSY,
+                   (struct finding){.cause = "armed",
+                                    .why = "The kernel starts an :onexec event at the exec, "
+                                           "whatever was asked before it.",
+                                    .evidence = "the target has not called exec since mkdir",
+                                    .fix = "stop it after the exec, or rmdir it",
+                                    .source = "perf_event_open(2), enable_on_exec"});
+    return -EBUSY;
+}
+
+static int run_commands(const struct caller *caller, struct event *event, const char *input)
+{
+    slow_lock(&event->lock);
+    int result = event->removed ? -ENOENT : -event_refusal(event);
+    if (!result && event->spec->onexec)
+        event_refresh(event);
+    for (const struct command *command = NULL; !result && (command = next_command(&input));) {
+        if (command->run == counter_stop && event_is_armed(event))
+            result = refuse_armed(caller, event);
+        else
+            result = command->run(&event->counter);
+        event->run = registry_next_serial();
+    }
+    pthread_mutex_unlock(&event->lock);
+    return result;
+}
+
+static bool is_open_for(const struct event *event, const void *user)
+{
+    return !event->error && event_is_owned_by(event, user);
+}
+
+static int run_on_target(const struct subject *subject, const char *input)
+{
+    slow_work_ahead();
+    struct event_list list = {0};
+    int collected = registry_collect(subject->target, is_open_for, &subject->caller->user, &list);
+    int first_error = collected;
+    for (size_t i = 0; !collected && i < list.count; i++) {
+        int result = run_commands(subject->caller, list.events[i], input);
+        if (!first_error && result != -ENOENT)
+            first_error = result;
+    }
+    event_list_free(&list);
+    return first_error;
+}
+
+static int refuse_input(const struct subject *subject, const char *rest)
+{
+    SCOPED_TEXT evidence = {0};
+    text_printf(&evidence, "control was given \"%.*s\"", QUOTED_INPUT_LIMIT, rest);
+    report_finding(&subject->caller->user, subject->target,
+                   subject->event ? subject->event->name : NULL, EINVAL,
+                   (struct finding){.cause = "unknown-command",
+                                    .why = "That is no command, so nothing was done.",
+                                    .evidence = text_string(&evidence),
+                                    .fix = "write stop, start or reset",
+                                    .source = "pmufs(5)"});
+    return -EINVAL;
+}
+
+int run_control(const struct subject *subject, const char *input, size_t size)
+{
+    static const char byte_order_mark[] = "\uFEFF";
+    SCOPED_TEXT copy = {0};
+    text_add_bytes(&copy, input, size);
+    if (copy.error)
+        return copy.error;
+    const char *words = text_string(&copy);
+    const char *end = words + size;
+    if (strncmp(words, byte_order_mark, strlen(byte_order_mark)) == 0)
+        words += strlen(byte_order_mark);
+    const char *rest = words;
+    while (next_command(&rest))
+        continue;
+    if (rest != end)
+        return refuse_input(subject, rest);
+    return subject->event ? run_commands(subject->caller, subject->event, words)
+                          : run_on_target(subject, words);
+}
+
+int write_control_usage(const struct subject *subject, struct text *out)
+{
+    (void)subject;
+    text_add(out, "# write stop, start or reset\n");
+    return 0;
+}

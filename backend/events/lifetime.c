@@ -1,0 +1,186 @@
+/* Keeping an event in step with what it counts: tasks that end, cgroups and CPUs that return. */
+#include "cgroup.h"
+#include "hotplug.h"
+#include "monitor.h"
+#include "slow.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void mark_exited(struct event *event)
+{
+    event_refresh(event);
+    monitor_watch(event, -1);
+    event_detach(event);
+    event->exited = true;
+    pthread_mutex_lock(&registry_lock);
+    target_check_number(event->target);
+    retention_schedule(event);
+    pthread_mutex_unlock(&registry_lock);
+}
+
+void lifetime_inspect(struct event *event)
+{
+    slow_lock(&event->lock);
+    bool unexplained = event->exited && !event->detached;
+    pthread_mutex_unlock(&event->lock);
+    if (!unexplained || !target_kind_is_task(event->target->kind))
+        return;
+    int directory = target_open_directory(event->target);
+    if (directory < 0)
+        return;
+    slow_work_ahead();
+    bool living = task_is_living(directory);
+    close(directory);
+    pthread_mutex_lock(&event->lock);
+    event->detached |= living;
+    pthread_mutex_unlock(&event->lock);
+}
+
+static void *inspect_and_put(void *event)
+{
+    lifetime_inspect(event);
+    event_put(event);
+    return NULL;
+}
+
+/* Watches one sentinel at a time: the event goes on for as long as any of them does. */
+static int follow_tasks(struct event *event)
+{
+    const struct counter *counter = &event->counter;
+    for (; event->awaited_part < counter->part_count; event->awaited_part++) {
+        const struct sentinel *sentinel = &counter->parts[event->awaited_part]->sentinel;
+        if (!sentinel_has_ended(sentinel))
+            return monitor_watch(event, sentinel->fd);
+    }
+    mark_exited(event);
+    /* This is the last chance to learn what an :onexec command was called. */
+    char name[TASK_NAME_SIZE];
+    if (event->spec->onexec)
+        target_task_name(event->target, true, name);
+    /* Apart, because a task can keep those who look at it waiting. */
+    event_get(event);
+    if (slow_start_thread("pmufs-inspect", inspect_and_put, event))
+        event_put(event);
+    return 0;
+}
+
+/* Every reopening uses the owner's rights, as they are now. */
+static void reopen(struct event *event, int directory)
+{
+    struct opener opener = OPENER_FOR(&event->owner);
+    struct failure failure;
+    struct scope scope = {event->target->kind, event->target->number, directory};
+    event->reopen_error = -event_attach(event, &opener, scope, &failure);
+    opener_end(&opener);
+}
+
+static void close_dead_cpus(struct counter *counter, unsigned epoch)
+{
+    for (size_t i = 0; i < counter->part_count; i++) {
+        struct part *part = counter->parts[i];
+        if (part->open && (part->frozen || hotplug_went_offline_since(part->id, epoch))) {
+            counter_close_part(counter, part);
+            counter->cpu_outages++;
+        }
+    }
+}
+
+/* A descriptor stays dead after its CPU has been offline. The kernel moves uncore ones itself. */
+static bool cpus_need_reopening(struct event *event)
+{
+    struct counter *counter = &event->counter;
+    unsigned epoch = hotplug_epoch();
+    /* Suspend, and a daemon that hears no announcements, show only as a clock that stands. */
+    bool frozen = false;
+    for (size_t i = 0; i < counter->part_count; i++)
+        frozen |= counter->parts[i]->frozen;
+    if (event->spec->uncore || (epoch == event->hotplug_epoch && !frozen))
+        return !event->spec->uncore && counter->open_parts < counter->part_count;
+    event_refresh(event);
+    for (size_t member = 0; event->trackers && member < event->spec->member_count; member++) {
+        struct counter *tracker = &event->trackers[member];
+        for (size_t i = 0; frozen && i < tracker->part_count; i++)
+            tracker->parts[i]->frozen = true;
+        close_dead_cpus(tracker, event->hotplug_epoch);
+    }
+    close_dead_cpus(counter, event->hotplug_epoch);
+    event->hotplug_epoch = epoch;
+    return true;
+}
+
+static void follow_cgroup(struct event *event)
+{
+    const char *path = event->target->cgroup_path;
+    uint64_t id = 0;
+    /* Watch first and look second, so that no return can fall between the two. */
+    if (event->exited)
+        cgroup_watch_path(path);
+    int result = cgroup_identify(path, &id);
+    if (result && result != -ENOENT)
+        return;
+    if (!event->exited && (result || id != event->cgroup_id)) {
+        mark_exited(event);
+        cgroup_watch_path(path);
+        result = cgroup_identify(path, &id);
+    }
+    if (result || !(cpus_need_reopening(event) || event->exited))
+        return;
+
+    int directory = cgroup_open(path);
+    if (directory < 0) {
+        event->reopen_error = directory == -ENOENT ? 0 : -directory;
+        return;
+    }
+    reopen(event, directory);
+    close(directory);
+    if (event->exited && event->counter.open_parts) {
+        event->exited = false;
+        event->cgroup_id = id;
+        pthread_mutex_lock(&registry_lock);
+        retention_cancel(event);
+        pthread_mutex_unlock(&registry_lock);
+    }
+}
+
+void lifetime_follow(struct event *event, bool poll_sentinel)
+{
+    if (event->error || event->released || !event->followed)
+        return;
+    if (event->target->kind == TARGET_CGROUP) {
+        follow_cgroup(event);
+    } else if (!target_kind_is_task(event->target->kind)) {
+        if (cpus_need_reopening(event))
+            reopen(event, -1);
+    } else if (!event->exited && (poll_sentinel || event->sentinel_fired)) {
+        const struct sentinel *awaited = &event->counter.parts[event->awaited_part]->sentinel;
+        /* If the next one cannot be watched, each read looks again. */
+        if ((atomic_exchange(&event->sentinel_fired, false) || sentinel_has_ended(awaited)) &&
+            follow_tasks(event))
+            event->sentinel_fired = true;
+    }
+}
+
+int lifetime_begin(struct event *event)
+{
+    event->followed = true;
+    if (target_kind_is_task(event->target->kind))
+        return monitor_watch(event, event->counter.parts[0]->sentinel.fd);
+    hotplug_hold();
+    if (event->target->kind != TARGET_CGROUP)
+        return 0;
+    cgroup_watch_hold();
+    return cgroup_watch_path(event->target->cgroup_path);
+}
+
+void lifetime_end(struct event *event)
+{
+    if (!event->followed)
+        return;
+    event->followed = false;
+    monitor_watch(event, -1);
+    if (!target_kind_is_task(event->target->kind))
+        hotplug_release();
+    if (event->target->kind == TARGET_CGROUP)
+        cgroup_watch_release();
+}

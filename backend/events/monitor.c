@@ -1,0 +1,161 @@
+#include "monitor.h"
+
+#include "cgroup.h"
+#include "hotplug.h"
+#include "slow.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/epoll.h>
+
+enum {
+    BATCH = 64
+};
+
+enum source {
+    SOURCE_SENTINELS,
+    SOURCE_CGROUPS,
+    SOURCE_CPUS,
+    SOURCE_RETENTION,
+    SOURCE_COUNT
+};
+
+static struct pollfd sources[SOURCE_COUNT];
+static int sentinels = -1;
+
+static void unwatch(struct event *event)
+{
+    if (event->watched_fd >= 0)
+        epoll_ctl(sentinels, EPOLL_CTL_DEL, event->watched_fd, NULL);
+    event->watched_fd = -1;
+}
+
+int monitor_watch(struct event *event, int fd)
+{
+    struct epoll_event interest = {.data.ptr = event};
+    pthread_mutex_lock(&registry_lock);
+    unwatch(event);
+    int result = fd >= 0 && epoll_ctl(sentinels, EPOLL_CTL_ADD, fd, &interest) ? -errno : 0;
+    if (!result)
+        event->watched_fd = fd;
+    pthread_mutex_unlock(&registry_lock);
+    return result;
+}
+
+void monitor_catch_up(void)
+{
+    /* Each call returns those that have waited longest, so a batch with nothing new is the end. */
+    struct epoll_event ready[BATCH];
+    bool more = true;
+    pthread_mutex_lock(&registry_lock);
+    while (more) {
+        int count = epoll_wait(sentinels, ready, BATCH, 0);
+        more = false;
+        for (int i = 0; i < count; i++) {
+            struct event *event = ready[i].data.ptr;
+            more |= !atomic_exchange(&event->sentinel_fired, true) && count == BATCH;
+        }
+    }
+    pthread_mutex_unlock(&registry_lock);
+}
+
+static void *follow_and_put(void *argument)
+{
+    struct event *event = argument;
+    pthread_mutex_lock(&event->lock);
+    lifetime_follow(event, false);
+    pthread_mutex_unlock(&event->lock);
+    event_put(event);
+    return NULL;
+}
+
+static bool may_wait_for_helper(const struct event *event)
+{
+    for (size_t member = 0; member < event->spec->member_count; member++)
+        if (spec_member_samples(event->spec, member))
+            return true;
+    return !target_kind_is_task(event->target->kind) && opener_needs_helper(&event->owner);
+}
+
+/* Takes over a reference. A helper that one user has stalled must not delay another's events. */
+static void dispatch(struct event *event)
+{
+    if (!may_wait_for_helper(event) || slow_start_thread("pmufs-follow", follow_and_put, event))
+        follow_and_put(event);
+}
+
+static void follow_sentinels(void)
+{
+    struct epoll_event ready[BATCH];
+    /* An event is unwatched, under this lock, before its last reference goes. */
+    pthread_mutex_lock(&registry_lock);
+    int count = epoll_wait(sentinels, ready, BATCH, 0);
+    for (int i = 0; i < count; i++) {
+        struct event *event = ready[i].data.ptr;
+        event->references++;
+        event->sentinel_fired = true;
+        unwatch(event);
+    }
+    pthread_mutex_unlock(&registry_lock);
+    for (int i = 0; i < count; i++)
+        dispatch(ready[i].data.ptr);
+}
+
+static void follow_all(event_filter wanted, const void *context)
+{
+    /* What a lack of memory leaves out here is followed at its next read. */
+    struct event_list list = {0};
+    registry_collect(NULL, wanted, context, &list);
+    for (size_t i = 0; i < list.count; i++)
+        dispatch(list.events[i]);
+    free(list.events);
+}
+
+static bool counts_on_cpus(const struct event *event, const void *unused)
+{
+    (void)unused;
+    return !event->error && !target_kind_is_task(event->target->kind);
+}
+
+static bool is_below_cgroup(const struct event *event, const void *name)
+{
+    return !event->error && event->target->kind == TARGET_CGROUP &&
+           (!name || cgroup_path_has(event->target->cgroup_path, name));
+}
+
+static void follow_cgroup(const char *name)
+{
+    follow_all(is_below_cgroup, name);
+}
+
+static void *run(void *unused)
+{
+    for (;;) {
+        if (poll(sources, SOURCE_COUNT, -1) < 0)
+            continue;
+        if (sources[SOURCE_SENTINELS].revents)
+            follow_sentinels();
+        if (sources[SOURCE_CGROUPS].revents)
+            cgroup_watch_read(follow_cgroup);
+        if (sources[SOURCE_CPUS].revents && hotplug_read())
+            follow_all(counts_on_cpus, NULL);
+        if (sources[SOURCE_RETENTION].revents)
+            retention_expire();
+    }
+    return unused;
+}
+
+int monitor_init(void)
+{
+    sentinels = epoll_create1(EPOLL_CLOEXEC);
+    if (sentinels < 0)
+        return -errno;
+    int timer = retention_init();
+    if (timer < 0)
+        return timer;
+    /* poll skips what could not be opened: cgroups are then refused, and reads notice CPUs. */
+    const int fds[SOURCE_COUNT] = {sentinels, cgroup_watch_init(), hotplug_init(), timer};
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        sources[i] = (struct pollfd){.fd = fds[i], .events = POLLIN};
+    return slow_start_thread("pmufs-monitor", run, NULL);
+}

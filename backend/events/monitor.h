@@ -1,0 +1,19 @@
+/* The thread that follows events while nobody reads them. It sleeps until the kernel speaks. */
+#pragma once
+
+#include "model.h"
+
+int monitor_init(void);
+/* Sets `sentinel_fired` when `fd` ends; -1 for no descriptor. Call it before closing the last. */
+int monitor_watch(struct event *event, int fd);
+/* Sets the `sentinel_fired` that are due, without waiting for the thread to get to them. */
+void monitor_catch_up(void);
+
+/* retention.c: removes exited events after the time that the mount asks for. */
+
+/* Returns the descriptor of its timer. */
+int retention_init(void);
+/* These two need the registry lock. */
+void retention_schedule(struct event *event);
+void retention_cancel(struct event *event);
+void retention_expire(void);

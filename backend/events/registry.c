@@ -1,0 +1,179 @@
+/* The tables of events, and who may see what in them. */
+#include "model.h"
+
+#include "../counting/closer.h"
+#include "caller.h"
+#include "monitor.h"
+#include "slow.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+
+pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
+struct registry_options registry_options;
+size_t registry_event_count;
+static struct host *host;
+
+int registry_init(const struct registry_options *options)
+{
+    registry_options = *options;
+    struct rlimit descriptors;
+    if (getrlimit(RLIMIT_NOFILE, &descriptors))
+        return -errno;
+    descriptors.rlim_cur = descriptors.rlim_max;
+    if (setrlimit(RLIMIT_NOFILE, &descriptors))
+        return -errno;
+    /* The rest is for helpers, symbol files and the daemon itself. */
+    if (options->shared)
+        accounts_share_descriptors(descriptors.rlim_cur - descriptors.rlim_cur / 8);
+
+    callers_init();
+    sentinels_init();
+    counters_init();
+    int result = host_open(NULL, &host);
+    if (!result)
+        result = closer_init();
+    return result ? result : monitor_init();
+}
+
+const struct host *registry_host(void)
+{
+    return host;
+}
+
+uint64_t registry_next_serial(void)
+{
+    static atomic_uint_least64_t serial;
+    return ++serial;
+}
+
+int registry_insert(struct event *event)
+{
+    struct target *target = event->target;
+    struct event *other = NULL;
+    pthread_mutex_lock(&registry_lock);
+    HASH_FIND_STR(target->events, event->name, other);
+    int result = other ? -EEXIST : twins_add(event);
+    if (!result) {
+        HASH_ADD_STR(target->events, name, event);
+        if (!HASH_ADDED(event)) {
+            twins_remove(event);
+            result = -ENOMEM;
+        }
+    }
+    registry_event_count += !result;
+    pthread_mutex_unlock(&registry_lock);
+    return result;
+}
+
+void registry_unlink(struct event *event, struct removal *removal)
+{
+    HASH_DELETE(hh, event->target->events, event);
+    registry_event_count--;
+    twins_remove(event);
+    retention_cancel(event);
+    target_settle(event->target);
+    account_refund(event->account, RESOURCE_EVENTS, 1);
+    event->removed = true;
+    if (!removal->first)
+        closer_begin();
+    LL_PREPEND(removal->first, event);
+}
+
+int event_remove(const struct caller *caller, struct event *event, struct removal *removal)
+{
+    if (event_access(caller, event) != ACCESS_FULL)
+        return -EACCES;
+    pthread_mutex_lock(&registry_lock);
+    bool present = !event->removed;
+    if (present)
+        registry_unlink(event, removal);
+    pthread_mutex_unlock(&registry_lock);
+    return present ? 0 : -ENOENT;
+}
+
+void target_remove_events(const struct caller *caller, struct target *target,
+                          struct removal *removal)
+{
+    struct event *event = NULL;
+    struct event *next = NULL;
+    pthread_mutex_lock(&registry_lock);
+    HASH_ITER (hh, target->events, event, next)
+        if (event_access(caller, event) == ACCESS_FULL)
+            registry_unlink(event, removal);
+    if (target->kept_for == caller->tid)
+        target->kept_for = 0;
+    pthread_mutex_unlock(&registry_lock);
+}
+
+void removal_finish(struct removal *removal)
+{
+    if (!removal->first)
+        return;
+    if (removal->first->next)
+        slow_work_ahead();
+    while (removal->first) {
+        struct event *event = removal->first;
+        removal->first = event->next;
+        event_release(event);
+        event_put(event);
+    }
+    closer_end();
+}
+
+int event_find(const struct caller *caller, struct target *target, const char *name,
+               struct event **out)
+{
+    struct event *event = NULL;
+    pthread_mutex_lock(&registry_lock);
+    HASH_FIND_STR(target->events, name, event);
+    bool found = event && event_access(caller, event) != ACCESS_NONE;
+    if (found) {
+        event->references++;
+        *out = event;
+    }
+    pthread_mutex_unlock(&registry_lock);
+    return found ? 0 : -ENOENT;
+}
+
+static int collect_from(struct target *target, event_filter wanted, const void *context,
+                        struct event_list *list)
+{
+    for (struct event *event = target->events; event; event = event->hh.next) {
+        if (!wanted(event, context))
+            continue;
+        if (list->count == list->capacity) {
+            size_t capacity = 2 * list->capacity + 16;
+            struct event **events = reallocarray(list->events, capacity, sizeof(struct event *));
+            if (!events)
+                return -ENOMEM;
+            list->events = events;
+            list->capacity = capacity;
+        }
+        event->references++;
+        list->events[list->count++] = event;
+    }
+    return 0;
+}
+
+int registry_collect(struct target *target, event_filter wanted, const void *context,
+                     struct event_list *list)
+{
+    int result = 0;
+    pthread_mutex_lock(&registry_lock);
+    if (target)
+        result = collect_from(target, wanted, context, list);
+    else
+        for (target = all_targets; target && !result; target = target->hh.next)
+            result = collect_from(target, wanted, context, list);
+    pthread_mutex_unlock(&registry_lock);
+    return result;
+}
+
+void event_list_free(struct event_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        event_put(list->events[i]);
+    free(list->events);
+    *list = (struct event_list){0};
+}

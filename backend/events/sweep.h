@@ -1,0 +1,21 @@
+/* Reading many events at once. */
+#pragma once
+
+#include "contents.h"
+#include "model.h"
+
+struct sweep {
+    const struct subject *subject;
+    bool wants_findings;
+    /* Called with the event locked and freshly read. A target's events come together. */
+    void (*visit)(struct sweep *sweep, struct event *event);
+    struct text *out;
+    void *context;
+
+    /* For the visitor. */
+    bool new_target;
+    struct text target_path;
+};
+
+/* Visits the subject's event, or else each event below it that the caller may see. */
+int sweep_run(struct sweep *sweep);

@@ -1,0 +1,173 @@
+/* A target's life: its references, and the task that its number stands for. */
+#include "model.h"
+
+#include "cgroup.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+struct target *all_targets;
+
+void target_get(struct target *target)
+{
+    pthread_mutex_lock(&registry_lock);
+    target->references++;
+    pthread_mutex_unlock(&registry_lock);
+}
+
+void target_put_locked(struct target *target)
+{
+    while (target && --target->references == 0) {
+        struct target *parent = target->parent;
+        if (parent)
+            DL_DELETE(parent->children, target);
+        if (HASH_ADDED(target))
+            HASH_DELETE(hh, all_targets, target);
+        free(target->cgroup_path);
+        free(target);
+        target = parent;
+    }
+}
+
+void target_put(struct target *target)
+{
+    pthread_mutex_lock(&registry_lock);
+    target_put_locked(target);
+    pthread_mutex_unlock(&registry_lock);
+}
+
+unsigned target_generation(const struct target *target)
+{
+    return target->generation;
+}
+
+void target_keep_for(struct target *target, pid_t tid)
+{
+    pthread_mutex_lock(&registry_lock);
+    target->kept_for = tid;
+    pthread_mutex_unlock(&registry_lock);
+}
+
+static void close_directory(struct target *target)
+{
+    if (target->directory < 0)
+        return;
+    close(target->directory);
+    target->directory = -1;
+    account_refund(target->payer, RESOURCE_DESCRIPTORS, 1);
+}
+
+void target_settle(struct target *target)
+{
+    if (target->events || target->mkdirs)
+        return;
+    close_directory(target);
+    target->gone = false;
+}
+
+static void retire(struct target *target)
+{
+    unsigned newest = 0;
+    for (const struct target *other = all_targets; other; other = other->hh.next)
+        if (other->kind == target->kind && other->number == target->number &&
+            other->generation > newest)
+            newest = other->generation;
+    HASH_DELETE(hh, all_targets, target);
+    target->generation = newest + 1;
+    (void)snprintf(target->key + target->path_length, GENERATION_SUFFIX_SIZE, "~%u", newest + 1);
+    HASH_ADD_STR(all_targets, key, target);
+}
+
+void target_check_number(struct target *target)
+{
+    if (target->directory >= 0 && !task_holds_number(target->directory)) {
+        close_directory(target);
+        target->gone = true;
+    }
+    if (target->gone && !target->generation && task_exists(target->number))
+        retire(target);
+}
+
+int target_open_directory(struct target *target)
+{
+    if (target->kind == TARGET_CGROUP)
+        return cgroup_open(target->cgroup_path);
+    pthread_mutex_lock(&registry_lock);
+    int fd = -ESRCH;
+    if (target->directory >= 0) {
+        fd = fcntl(target->directory, F_DUPFD_CLOEXEC, 0);
+        fd = fd < 0 ? -errno : fd;
+    }
+    pthread_mutex_unlock(&registry_lock);
+    return fd;
+}
+
+static int tie_to_task(struct target *target, struct account *payer)
+{
+    target_check_number(target);
+    if (target->gone || target->generation)
+        return -ESRCH;
+    if (target->directory >= 0)
+        return 0;
+    int result = account_charge(payer, RESOURCE_DESCRIPTORS, 1);
+    if (result)
+        return result;
+    int directory = task_open(target->number);
+    if (directory < 0) {
+        account_refund(payer, RESOURCE_DESCRIPTORS, 1);
+        return directory;
+    }
+    target->directory = directory;
+    target->payer = payer;
+    target->task_name_settled = false;
+    return 0;
+}
+
+int target_begin_mkdir(struct target *target, struct account *payer, struct scope *scope)
+{
+    *scope = (struct scope){target->kind, target->number, -1};
+    bool task = target_kind_is_task(target->kind);
+    pthread_mutex_lock(&registry_lock);
+    target->mkdirs++;
+    int result = task ? tie_to_task(target, payer) : 0;
+    pthread_mutex_unlock(&registry_lock);
+    if (result || !(task || target->kind == TARGET_CGROUP))
+        return result;
+    int directory = target_open_directory(target);
+    if (directory < 0)
+        return directory;
+    scope->directory = directory;
+    return 0;
+}
+
+void target_end_mkdir(struct target *target, struct scope *scope)
+{
+    if (scope->directory >= 0)
+        close(scope->directory);
+    pthread_mutex_lock(&registry_lock);
+    target->mkdirs--;
+    target_settle(target);
+    pthread_mutex_unlock(&registry_lock);
+}
+
+void target_write_path(const struct target *target, struct text *out)
+{
+    text_add_bytes(out, target->key, target->path_length);
+    unsigned generation = target->generation;
+    if (generation) {
+        text_add_char(out, '~');
+        text_add_decimal(out, generation);
+    }
+}
+
+void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE])
+{
+    pthread_mutex_lock(&registry_lock);
+    if (!target->task_name_settled && target->directory >= 0)
+        task_read_name(target->directory, target->task_name);
+    target->task_name_settled |= settled;
+    memcpy(name, target->task_name, TASK_NAME_SIZE);
+    pthread_mutex_unlock(&registry_lock);
+}

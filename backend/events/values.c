@@ -1,0 +1,129 @@
+/* What an event has counted, what state it is in, and what there is to say about it. */
+#include "model.h"
+
+#include "contents.h"
+#include "experiment.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *const state_names[] = {"counting", "armed", "stopped", "starved", "exited", "refused"};
+
+void event_refresh(struct event *event)
+{
+    if (!event->counter.open_parts)
+        return;
+    event->read_error = counter_read(&event->counter);
+    if (!(event->counter.read_format & PERF_FORMAT_LOST))
+        return;
+    for (size_t member = 0; member < event->spec->member_count; member++)
+        if (event->recorders[member])
+            recorder_set_lost(event->recorders[member],
+                              counter_total(&event->counter, member).sum.lost);
+}
+
+bool event_is_armed(const struct event *event)
+{
+    return !event->error && !event->exited && event->spec->onexec &&
+           !counter_raw_enabled_ns(&event->counter);
+}
+
+struct value event_value(const struct event *event, size_t member)
+{
+    if (event->error)
+        return (struct value){.error = -event_refusal(event), .state = STATE_REFUSED};
+    const struct counter *counter = &event->counter;
+    struct value value = {.error = event->read_error,
+                          .has_times = !event->read_error,
+                          .total = counter_total(counter, member)};
+    bool starved = reading_is_starved(value.total.sum) || counter_is_evicted(counter);
+    if (starved && !value.error)
+        value.error = -ENODATA;
+    if (event->exited)
+        value.state = STATE_EXITED;
+    else if (counter->stopped || !counter->open_parts)
+        value.state = STATE_STOPPED;
+    else if (event_is_armed(event))
+        value.state = STATE_ARMED;
+    else
+        value.state = starved ? STATE_STARVED : STATE_COUNTING;
+    return value;
+}
+
+size_t event_first_member(const struct event *event)
+{
+    size_t member = 0;
+    while (event->spec && event->spec->members[member].hidden)
+        member++;
+    return member;
+}
+
+size_t event_member_end(const struct event *event)
+{
+    return event->spec ? event->spec->member_count : 1;
+}
+
+/* Children that still count keep the sentinel from telling that the kernel dropped their parent. */
+static bool runs_setuid_program(const struct event *event)
+{
+    int directory = target_open_directory(event->target);
+    if (directory < 0)
+        return false;
+    struct program now = task_program(directory);
+    close(directory);
+    if (program_equals(now, event->program))
+        return false;
+    return ((now.mode & S_ISUID) && now.uid != event->task_uid) ||
+           ((now.mode & S_ISGID) && now.gid != event->task_gid);
+}
+
+static void observe_samples(struct event *event, size_t member, struct observation *seen)
+{
+    struct sample_totals totals;
+    recorder_totals(event->recorders[member], &totals);
+    seen->samples += totals.samples;
+    seen->lost += totals.lost;
+    seen->throttles += totals.throttles;
+    seen->unrecorded += totals.unrecorded;
+}
+
+void event_findings(struct event *event, size_t member, struct findings *findings)
+{
+    findings_add_all(findings, &event->findings);
+    if (event->error)
+        return;
+    const struct counter *counter = &event->counter;
+    size_t first = member == WHOLE_GROUP ? event_first_member(event) : member;
+    size_t end = member == WHOLE_GROUP ? event_member_end(event) : member + 1;
+    struct value value = event_value(event, first);
+    bool task = target_kind_is_task(event->target->kind);
+    struct observation seen = {
+        .starved = value.error == -ENODATA,
+        .enabled_ns = value.total.sum.enabled_ns,
+        .running_ns = value.total.sum.running_ns,
+        .inexact_tries = counter->inexact_tries,
+        .detached = event->detached,
+        .setuid_program = task && runs_setuid_program(event),
+        .offline_cpus = task || event->exited || event->reopen_error
+                            ? 0
+                            : counter->part_count - counter->open_parts,
+        .cpu_outages = counter->cpu_outages,
+        .reopen_error = event->reopen_error,
+    };
+    SCOPED_TEXT twin = {0};
+    for (member = first; member < end; member++) {
+        if (event->recorders && event->recorders[member])
+            observe_samples(event, member, &seen);
+        if (!twin.length)
+            twins_find(event, member, &twin);
+    }
+    seen.twin = twin.length ? text_string(&twin) : NULL;
+
+    struct opener opener = OPENER_FOR(&event->owner);
+    struct experiment experiment = {.opener = &opener,
+                                    .scope = {event->target->kind, event->target->number, -1}};
+    struct attempt attempt = experiment_attempt(&experiment, event->spec);
+    diagnose_observed(&attempt, &seen, findings);
+    opener_end(&opener);
+}

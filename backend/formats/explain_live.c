@@ -1,0 +1,54 @@
+#include "commands.h"
+
+#include "row.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* One kept sample is enough for an event that is closed at once. */
+static const struct registry_options options = {.keep = 1, .retain_seconds = -1};
+
+static int explain_event(const struct caller *caller, struct event *event, struct text *out)
+{
+    struct opener opener = OPENER_FOR(&caller->user);
+    struct scope scope;
+    int result = target_begin_mkdir(event->target, event->account, &scope);
+    if (!result)
+        result = event_open(event, &opener, scope);
+    if (!result || event->error) {
+        const struct subject subject = {caller, event->target, event, WHOLE_GROUP};
+        write_error(&subject, out);
+        write_info(&subject, out);
+    }
+    event_release(event);
+    opener_end(&opener);
+    target_end_mkdir(event->target, &scope);
+    return result;
+}
+
+int explain_live(const struct host *host, const char *name, enum target_kind kind, struct text *out)
+{
+    (void)host;
+    struct caller caller = {.user = {.uid = geteuid(), .gid = getegid()}, .tid = getpid()};
+    int result = helpers_init();
+    if (!result)
+        result = registry_init(&options);
+    if (result)
+        return result;
+    /* There is no one else to act for: this process opens with whatever rights it has. */
+    caller.user.root = caller.user.uid == 0;
+
+    SCOPED_TEXT number = {0};
+    text_add_decimal(&number, (unsigned)caller.tid);
+    struct target *target = NULL;
+    result = target_find(&caller, kind, text_string(&number), &target);
+    if (result)
+        return result;
+    struct account *account = account_of(&caller.user);
+    struct event *event = account ? event_new(&caller.user, account, target, name) : NULL;
+    result = event ? explain_event(&caller, event, out) : -ENOMEM;
+    if (event)
+        event_put(event);
+    target_put(target);
+    return result;
+}

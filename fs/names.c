@@ -1,0 +1,155 @@
+/* Requests that look up, make and remove names. */
+#include "operations.h"
+
+#include "options.h"
+#include "request.h"
+#include "tree.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum {
+    CACHE_SECONDS = 86400
+};
+
+/* Takes over the meaning's references. */
+static int reply_entry(fuse_req_t request, struct node *parent, const char *name,
+                       struct meaning *meaning)
+{
+    /* All callers share the kernel's cache, and it would tell them which events others have. */
+    bool cached =
+        meaning->kind != NODE_EVENT || (!options.registry.shared && !event_refusal(meaning->event));
+    struct node *node = node_obtain(parent, name, meaning);
+    if (!node)
+        return -ENOMEM;
+    const struct fuse_entry_param entry = {.ino = node_id(node),
+                                           .attr = attributes_of(node),
+                                           .entry_timeout = cached ? CACHE_SECONDS : 0};
+    if (fuse_reply_entry(request, &entry))
+        node_forget(node, 1);
+    return 0;
+}
+
+static int resolve(const struct caller *caller, const struct node *directory, const char *name,
+                   struct meaning *out)
+{
+    int result = tree_check(caller, directory);
+    return result ? result : tree_resolve(caller, directory, name, out);
+}
+
+void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    struct caller caller = request_caller(request);
+    struct node *directory = node_from_id(parent);
+    struct meaning meaning = {0};
+    int result = resolve(&caller, directory, name, &meaning);
+    if (!result)
+        result = reply_entry(request, directory, name, &meaning);
+    if (result)
+        fuse_reply_err(request, -result);
+}
+
+void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t lookups)
+{
+    node_forget(node_from_id(id), lookups);
+    fuse_reply_none(request);
+}
+
+void on_readlink(fuse_req_t request, fuse_ino_t id)
+{
+    (void)id;
+    int process = caller_process(&(struct caller){.tid = fuse_req_ctx(request)->pid});
+    char link[16];
+    (void)snprintf(link, sizeof link, "%d", process);
+    if (process < 0)
+        fuse_reply_err(request, -process);
+    else
+        fuse_reply_readlink(request, link);
+}
+
+static int make_event(fuse_req_t request, struct caller *caller, struct node *directory,
+                      const char *name)
+{
+    struct event *event = NULL;
+    int result = caller->user.root ? 0 : request_add_groups(request, &caller->user);
+    if (!result)
+        result = event_create(caller, directory->is.target, name, &event);
+    free(caller->user.groups);
+    if (result)
+        return result;
+    event_get(event);
+    struct meaning meaning = tree_event_meaning(directory, event);
+    result = reply_entry(request, directory, name, &meaning);
+    if (result) {
+        struct removal removal = {0};
+        event_remove(caller, event, &removal);
+        removal_finish(&removal);
+    }
+    event_put(event);
+    return result;
+}
+
+void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
+{
+    (void)mode;
+    struct caller caller = request_caller(request);
+    struct node *directory = node_from_id(parent);
+    int result = tree_check(&caller, directory);
+    if (!result && directory->is.kind == NODE_TARGET) {
+        result = make_event(request, &caller, directory, name);
+    } else if (!result) {
+        /* mkdir -p on a number: the lookup before this one has explained what is missing. */
+        bool is_number = !directory->is.target && !name[strspn(name, "0123456789")];
+        result = is_number ? -ENOENT : report_misplaced_mkdir(&caller, name);
+    }
+    if (result)
+        fuse_reply_err(request, -result);
+}
+
+static int remove_directory(const struct caller *caller, struct node *parent,
+                            const struct meaning *meaning, struct removal *removal)
+{
+    switch (meaning->kind) {
+    case NODE_TARGET:
+        target_remove_events(caller, meaning->target, removal);
+        return 0;
+    case NODE_EVENT:
+        /* rm -r holds the target open, and would fail if that vanished with its last event. */
+        if (parent->open_directories && event_access(caller, meaning->event) == ACCESS_FULL)
+            target_keep_for(meaning->target, caller->tid);
+        return event_remove(caller, meaning->event, removal);
+    case NODE_MEMBER:
+        /* As with its files, nothing happens; that lets rm -r go on to the group. */
+        return event_access(caller, meaning->event) == ACCESS_FULL ? 0 : -EACCES;
+    default:
+        return -EPERM;
+    }
+}
+
+void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    struct caller caller = request_caller(request);
+    struct node *directory = node_from_id(parent);
+    struct meaning meaning = {0};
+    struct removal removal = {0};
+    int result = resolve(&caller, directory, name, &meaning);
+    if (!result)
+        result = remove_directory(&caller, directory, &meaning, &removal);
+    if (!result)
+        node_unname(directory, name);
+    fuse_reply_err(request, -result);
+    removal_finish(&removal);
+    meaning_release(&meaning);
+}
+
+/* A file goes only with its directory. Saying yes, and doing nothing, is what lets rm -r work. */
+void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    (void)name;
+    struct caller caller = request_caller(request);
+    const struct node *directory = node_from_id(parent);
+    int result = directory->is.target ? tree_check(&caller, directory) : -EPERM;
+    if (!result && directory->is.event && event_access(&caller, directory->is.event) != ACCESS_FULL)
+        result = -EACCES;
+    fuse_reply_err(request, -result);
+}

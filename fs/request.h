@@ -1,0 +1,11 @@
+/* Who is behind a request. */
+#pragma once
+
+#include "registry.h"
+
+#include <fuse_lowlevel.h>
+
+/* With no supplementary groups. */
+struct caller request_caller(fuse_req_t request);
+/* Adds them, in memory that the caller frees. Returns 0 or -ENOMEM. */
+int request_add_groups(fuse_req_t request, struct credentials *user);

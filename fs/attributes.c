@@ -54,7 +54,8 @@ struct stat attributes_of(const struct node *node)
 static void reply_attributes(fuse_req_t request, const struct node *node)
 {
     struct caller caller = request_caller(request);
-    int result = tree_check(&caller, node);
+    /* An open file keeps its meaning, and cat gives up on one that fstat does not know. */
+    int result = node->is.file && node->open_handles ? 0 : tree_check(&caller, node);
     if (result) {
         fuse_reply_err(request, -result);
         return;

@@ -115,7 +115,7 @@ static int remove_directory(const struct caller *caller, struct node *parent,
         return 0;
     case NODE_EVENT:
         /* rm -r holds the target open, and would fail if that vanished with its last event. */
-        if (parent->open_directories && event_access(caller, meaning->event) == ACCESS_FULL)
+        if (parent->open_handles && event_access(caller, meaning->event) == ACCESS_FULL)
             target_keep_for(meaning->target, caller->tid);
         return event_remove(caller, meaning->event, removal);
     case NODE_MEMBER:

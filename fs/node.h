@@ -36,7 +36,7 @@ void meaning_release(struct meaning *meaning);
 struct node {
     struct meaning is;
     uint64_t inode;
-    atomic_uint open_directories;
+    atomic_uint open_handles;
 
     /* Under the table's lock. */
     uint64_t references; /* the kernel's lookups, and children */

@@ -135,6 +135,7 @@ int options_parse(int argc, char **argv)
     if (fuse_opt_add_arg(&options.fuse, "pmufs") ||
         fuse_opt_add_arg(&options.fuse, "-ofsname=pmufs,subtype=pmufs"))
         return EXIT_FAILURE;
+    bool has_options = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, ":fhVo:", long_options, NULL)) != -1;) {
         switch (letter) {
         case 'f':
@@ -147,6 +148,7 @@ int options_parse(int argc, char **argv)
             puts("pmufs " PMUFS_VERSION);
             return EXIT_SUCCESS;
         case 'o':
+            has_options = true;
             if (!parse_option_list(optarg))
                 return EXIT_USAGE;
             break;
@@ -161,13 +163,10 @@ int options_parse(int argc, char **argv)
             return EXIT_USAGE;
         }
     }
-    /* mount(8) puts a source first. A mistyped subcommand must not be taken for one. */
-    bool has_source = argc - optind == 2 && argv[optind + 1][0] == '/' &&
-                      (!strcmp(argv[optind], "none") || !strcmp(argv[optind], "pmufs") ||
-                       !strcmp(argv[optind], "pmu") || !strcmp(argv[optind], "nodev"));
+    /* mount(8) puts a source first, and always gives options; a mistyped subcommand has none. */
+    bool has_source = argc - optind == 2 && has_options;
     if (argc - optind > 1 && !has_source) {
-        log_error("unexpected argument \"%s\"; give one mount point (in fstab, after the source "
-                  "\"none\"), or see pmufs --help",
+        log_error("unexpected argument \"%s\"; give one mount point, or see pmufs --help",
                   argv[optind]);
         return EXIT_USAGE;
     }

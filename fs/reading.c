@@ -25,7 +25,7 @@ static void close_handle(struct handle *handle)
 {
     if (handle->stream)
         stream_file_close(handle);
-    handle->node->open_directories -= is_directory(handle->node);
+    handle->node->open_handles--;
     handle_close(handle);
 }
 
@@ -51,7 +51,7 @@ void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *info)
         fuse_reply_err(request, -result);
         return;
     }
-    node->open_directories += is_directory(node);
+    node->open_handles++;
     info->fh = (uintptr_t)handle;
     info->direct_io = !is_directory(node);
     /* Nothing is in the page cache, so the kernel need not empty it at each open. */

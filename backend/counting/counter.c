@@ -4,7 +4,9 @@
 #include "slow.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -18,10 +20,8 @@ void counters_init(void)
 {
     struct perf_event_attr attr = dummy_attr();
     attr.read_format = PERF_FORMAT_LOST;
-    int fd = perf_open(&attr, (struct placement){0, -1, -1, -1});
-    kernel_counts_lost = fd != -EINVAL;
-    if (fd >= 0)
-        close(fd);
+    /* The format is checked first, so a task that cannot exist makes this a question only. */
+    kernel_counts_lost = perf_open(&attr, (struct placement){INT_MAX, -1, -1, -1}) != -EINVAL;
 }
 
 void counter_prepare(struct counter *counter)
@@ -43,7 +43,12 @@ struct perf_event_attr counter_attr(const struct counter *counter, size_t varian
     attr.inherit_thread = attr.inherit && spec->nofork;
     /* Otherwise the leader opens enabled: only then does the kernel check that its group fits. */
     attr.disabled = attr.enable_on_exec = spec->onexec && member == 0;
-    if (counter->recorders && counter->recorders[member])
+    if (!counter->recorders)
+        return attr;
+    /* The kernel wants one clock in a group. */
+    attr.use_clockid = 1;
+    attr.clockid = CLOCK_MONOTONIC;
+    if (counter->recorders[member])
         recorder_prepare(counter->recorders[member], counter->role, &attr);
     return attr;
 }

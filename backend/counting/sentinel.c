@@ -84,14 +84,6 @@ static void ring_leave(struct shared_ring *ring)
         ring_free(ring);
 }
 
-void sentinels_init(void)
-{
-    /* If this is refused, so is each mkdir, which then says why. */
-    struct shared_ring *kept = NULL;
-    enum step step = STEP_OPEN;
-    ring_take(&kept, &step);
-}
-
 int sentinel_open(struct sentinel *sentinel, struct opener *opener,
                   const struct perf_event_attr *like, pid_t tid, enum step *step)
 {

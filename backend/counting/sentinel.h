@@ -16,12 +16,6 @@ struct sentinel {
 
 #define SENTINEL_NONE ((struct sentinel){.fd = -1})
 
-/*
- * Maps the first ring, which stays. That also spares each first mkdir the several milliseconds in
- * which the kernel turns on its task events.
- */
-void sentinels_init(void);
-
 /* Inherits as `like` does. Returns 0, or -errno and the step that failed. */
 int sentinel_open(struct sentinel *sentinel, struct opener *opener,
                   const struct perf_event_attr *like, pid_t tid, enum step *step);

@@ -53,6 +53,9 @@ void event_release(struct event *event)
 {
     slow_lock(&event->lock);
     lifetime_end(event);
+    /* So that streams end with the last losses. */
+    if (event->recorder_holds)
+        event_refresh(event);
     event_detach(event);
     event->released = true;
     if (!event->recorder_holds)

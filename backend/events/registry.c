@@ -28,7 +28,6 @@ int registry_init(const struct registry_options *options)
         accounts_share_descriptors(descriptors.rlim_cur - descriptors.rlim_cur / 8);
 
     callers_init();
-    sentinels_init();
     counters_init();
     int result = host_open(NULL, &host);
     if (!result)
@@ -110,8 +109,7 @@ void removal_finish(struct removal *removal)
 {
     if (!removal->first)
         return;
-    if (removal->first->next)
-        slow_work_ahead();
+    slow_work_ahead();
     while (removal->first) {
         struct event *event = removal->first;
         removal->first = event->next;

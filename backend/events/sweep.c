@@ -83,6 +83,8 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
             begin_target(sweep, event->target);
             witness = (struct witness){0};
         }
+        if (event->removed)
+            continue;
         slow_lock(&event->lock);
         if (!event->removed)
             refresh(event, &witness);

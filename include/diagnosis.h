@@ -79,5 +79,5 @@ struct observation {
 void diagnose_observed(const struct attempt *attempt, const struct observation *seen,
                        struct findings *findings);
 
-/* The text of the `host` file. */
+/* The text of the `host` file. The target of the prober, if there is one, is the system. */
 void diagnose_host(const struct host *host, const struct prober *prober, struct text *out);

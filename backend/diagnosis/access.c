@@ -13,6 +13,9 @@ enum {
     LEVEL_USER_MODE = 2
 };
 
+#define PARANOID_SOURCE "perf_event_paranoid in perf_event_open(2)"
+#define PARANOID .cause = "paranoid", .source = PARANOID_SOURCE
+
 static bool is_denial(int error)
 {
     return error == EACCES || error == EPERM;
@@ -105,11 +108,9 @@ static struct inquiry refused_event(const struct attempt *attempt, const struct 
     return inquiry_of_event(&host, failure->variant, failure->member);
 }
 
-/* Returns whether the sysctl is above the level. `draft` has the reason, and gets the rest. */
+/* If so, the draft gets the evidence and the fix. */
 static bool paranoid_is_above(const struct attempt *attempt, int level, struct draft *draft)
 {
-    draft->cause = "paranoid";
-    draft->source = "perf_event_paranoid in perf_event_open(2)";
     if (quote_sysctl(attempt->host, "perf_event_paranoid", draft) <= level)
         return false;
     draft_quote(draft, "this needs %d or less", level);
@@ -133,15 +134,11 @@ static int level_needed(const struct attempt *attempt)
     return needs_kernel ? LEVEL_KERNEL_MODE : LEVEL_USER_MODE;
 }
 
-static enum certainty probed(const struct attempt *attempt)
-{
-    return attempt->prober ? CERTAINTY_CONFIRMED : CERTAINTY_LIKELY;
-}
-
 static bool explain_total_ban(const struct attempt *attempt, struct findings *findings)
 {
     SCOPED_DRAFT draft = {
-        .certainty = probed(attempt),
+        PARANOID,
+        .certainty = certainty_of(attempt),
         .why = "Above 2, perf_event_paranoid denies all perf events on Debian's and Ubuntu's "
                "kernels. Only CAP_SYS_ADMIN lifts that; CAP_PERFMON is not enough.",
     };
@@ -157,7 +154,8 @@ static bool explain_total_ban(const struct attempt *attempt, struct findings *fi
 static bool explain_whole_cpus(const struct attempt *attempt, struct findings *findings)
 {
     SCOPED_DRAFT draft = {
-        .certainty = probed(attempt),
+        PARANOID,
+        .certainty = certainty_of(attempt),
         .why = "A cpu, system or cgroup target counts whole CPUs, which perf_event_paranoid keeps "
                "for privileged users.",
     };
@@ -172,7 +170,8 @@ static bool explain_kernel_mode(const struct attempt *attempt, const struct fail
                                 struct findings *findings)
 {
     SCOPED_DRAFT draft = {
-        .certainty = probed(attempt),
+        PARANOID,
+        .certainty = certainty_of(attempt),
         .why =
             "The event counts kernel mode, which perf_event_paranoid keeps for privileged users.",
     };
@@ -195,6 +194,7 @@ static bool explain_tracing(const struct attempt *attempt, const struct failure 
                             struct findings *findings)
 {
     SCOPED_DRAFT draft = {
+        PARANOID,
         .certainty = CERTAINTY_LIKELY,
         .why = "Function tracing and raw tracepoint data are for privileged users, unless "
                "perf_event_paranoid is -1.",
@@ -311,7 +311,7 @@ void note_user_only(const struct attempt *attempt, struct findings *findings)
         .why = "The kernel does not let this user count kernel mode, so only user mode is counted.",
         .fix = "For both modes, make the event as root, or have root run: sysctl "
                "kernel.perf_event_paranoid=1. To ask for user mode alone, add :u.",
-        .source = "perf_event_paranoid in perf_event_open(2)",
+        .source = PARANOID_SOURCE,
     };
     draft_quote(&draft, "with kernel mode it gave EACCES");
     quote_sysctl(attempt->host, "perf_event_paranoid", &draft);

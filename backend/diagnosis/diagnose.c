@@ -45,7 +45,8 @@ void diagnose_failure(const struct attempt *attempt, const struct failure *failu
                       struct findings *findings)
 {
     bool explained = explain_resources(attempt, failure, findings) ||
-                     (failure->step == STEP_OPEN && explain_access(attempt, failure, findings));
+                     ((failure->step == STEP_OPEN || failure->step == STEP_ATTACH) &&
+                      explain_access(attempt, failure, findings));
     if (attempt->spec)
         explained = rules_explain(attempt, failure, explained, findings);
     if (!explained && failure->error == E2BIG)

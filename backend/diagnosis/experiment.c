@@ -6,7 +6,8 @@ static const struct {
     const char *word;
     enum modifier_kind kind;
 } modifier_words[] = {
-    {"u", MODIFIER_MODE},       {"k", MODIFIER_MODE},    {"precise", MODIFIER_PRECISION},
+    {"u", MODIFIER_MODE},       {"k", MODIFIER_MODE},    {"h", MODIFIER_MODE},
+    {"mg", MODIFIER_GUEST},     {"mh", MODIFIER_GUEST},  {"precise", MODIFIER_PRECISION},
     {"period", MODIFIER_RATE},  {"freq", MODIFIER_RATE}, {"stack", MODIFIER_STACK},
 
     {"t", MODIFIER_ANY_THREAD},

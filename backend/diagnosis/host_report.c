@@ -57,12 +57,14 @@ static void write_libpfm_pmus(const struct host *host, struct text *out)
 {
     SCOPED_TEXT lines = {0};
     SCOPED_TEXT value = {0};
-    spec_write_libpfm_pmus(host, &lines);
+    int result = spec_write_libpfm_pmus(host, &lines);
     for (const char *name = text_string(&lines); *name; name += strspn(name, "\r\n")) {
         size_t length = strcspn(name, "\r\n");
         text_printf(&value, "%s%.*s", value.length ? ", " : "", (int)length, name);
         name += length;
     }
+    if (!result && !value.length && host_is_live(host))
+        text_add(&value, "none");
     write_known(out, "libpfm_pmus", text_string(&value));
 }
 
@@ -87,16 +89,19 @@ static void find_rights(const struct attempt *attempt, struct findings *findings
     bool kernel_mode = !error && !experiment_try_dummy(attempt, true, true);
     write_known(out, "may_count_user_mode", yes_or_no(!error));
     write_known(out, "may_count_kernel_mode", yes_or_no(kernel_mode));
+    if (!error && !kernel_mode)
+        note_user_only(attempt, findings);
+    if (!error)
+        error = -experiment_try_dummy(attempt, false, false);
+    write_known(out, "may_count_cpus", yes_or_no(!error));
     if (error)
         diagnose_failure(attempt, &(struct failure){.error = error, .step = STEP_OPEN, .cpu = -1},
                          findings);
-    else if (!kernel_mode)
-        note_user_only(attempt, findings);
 }
 
 void diagnose_host(const struct host *host, const struct prober *prober, struct text *out)
 {
-    struct attempt attempt = {.host = host, .prober = prober, .kind = TARGET_PROCESS};
+    struct attempt attempt = {.host = host, .prober = prober, .kind = TARGET_SYSTEM};
     struct findings findings = {0};
     struct inquiry inquiry = inquiry_of_host(&attempt, &findings);
     write_cpu(host, out);

@@ -132,7 +132,7 @@ bool inquiry_find_log(const struct inquiry *inquiry, const char *words, struct t
 {
     const struct prober *prober = inquiry->attempt->prober;
     SCOPED_TEXT log = {0};
-    if (host_is_live(inquiry->host) && !(prober && prober->user->root))
+    if (prober ? !prober->user->root : host_is_live(inquiry->host))
         return false;
     if (host_kernel_log(inquiry->host, &log))
         return false;

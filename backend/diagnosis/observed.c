@@ -86,13 +86,15 @@ static void note_detached(const struct observation *seen, struct findings *findi
         .cause = "setuid-exec",
         .certainty = seen->setuid_program ? CERTAINTY_CONFIRMED : CERTAINTY_LIKELY,
         .why = "The kernel drops a task's events when it execs a program that is setuid, setgid or "
-               "unreadable to it. The count ends at that exec.",
+               "unreadable to it. Its count ends at that exec; children that it started earlier "
+               "are still counted.",
         .fix = "As root, make the event again after the exec, or count the task's cgroup.",
         .source = "begin_new_exec in fs/exec.c",
     };
-    draft_quote(&draft, "the event has ended but the task lives");
+    if (seen->detached)
+        draft_quote(&draft, "the event has ended but the task lives");
     if (seen->setuid_program)
-        draft_quote(&draft, "it runs a setuid or setgid program");
+        draft_quote(&draft, "the task has since run a setuid or setgid program");
     draft_file(&draft, findings);
 }
 
@@ -179,7 +181,7 @@ void diagnose_observed(const struct attempt *attempt, const struct observation *
         note_multiplexed(seen, findings);
     if (seen->inexact_tries)
         note_inexact(seen, findings);
-    if (seen->detached)
+    if (seen->detached || seen->setuid_program)
         note_detached(seen, findings);
     if (seen->offline_cpus || seen->cpu_outages)
         note_offline(seen, findings);

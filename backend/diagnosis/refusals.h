@@ -3,6 +3,12 @@
 
 #include "experiment.h"
 
+/* Only a kernel that can be asked confirms anything. */
+static inline enum certainty certainty_of(const struct attempt *attempt)
+{
+    return attempt->prober ? CERTAINTY_CONFIRMED : CERTAINTY_LIKELY;
+}
+
 /* Each returns whether it found a cause of the failure. */
 bool explain_access(const struct attempt *attempt, const struct failure *failure,
                     struct findings *findings);

@@ -25,10 +25,19 @@ static bool over_quota(const struct attempt *attempt, const struct failure *fail
                     account_used(account, failure->resource), quota->what);
     if (failure->resource == RESOURCE_DESCRIPTORS && failure->descriptors)
         draft_quote(draft, "the event needs %zu", failure->descriptors);
-    draft_advise(draft,
-                 "Remove events or close files that you no longer need, or have root mount "
-                 "with a larger -o %s=N.",
-                 quota->option);
+    /* How much the others hold is not this user's to know. */
+    if (account &&
+        account_used(account, failure->resource) + account_available(account, failure->resource) <
+            quota->limit) {
+        draft_quote(draft, "a user also gets no more than half of what other users have left");
+        draft_advise(draft, "Remove events that you no longer need, or have root start pmufs with "
+                            "a higher limit on descriptors.");
+    } else {
+        draft_advise(draft,
+                     "Remove events or close files that you no longer need, or have root mount "
+                     "with a larger -o %s=N.",
+                     quota->option);
+    }
     return true;
 }
 
@@ -36,6 +45,8 @@ static bool out_of_descriptors(const struct attempt *attempt, const struct failu
                                struct draft *draft)
 {
     quote_limit(attempt, RLIMIT_NOFILE, "RLIMIT_NOFILE", draft);
+    if (attempt->kind == TARGET_CGROUP && failure->step == STEP_ATTACH)
+        draft_advise(draft, "Watching a cgroup also counts against fs.inotify.max_user_instances.");
     if (failure->descriptors)
         draft_quote(draft, "the event needs %zu", failure->descriptors);
     return true;
@@ -82,6 +93,33 @@ static bool cpu_is_offline(const struct attempt *attempt, const struct failure *
                  ">/sys/devices/system/cpu/cpu%d/online",
                  failure->cpu);
     return offline;
+}
+
+static bool cpu_is_not_the_events(const struct attempt *attempt, const struct failure *failure,
+                                  struct draft *draft)
+{
+    const struct spec *spec = attempt->spec;
+    if (!spec || failure->cpu < 0)
+        return false;
+    for (size_t i = 0; i < spec->variant_count; i++)
+        if (!spec->variants[i].cpus.count || cpu_list_has(&spec->variants[i].cpus, failure->cpu))
+            return false;
+    const struct variant *first = spec->variants;
+    SCOPED_TEXT list = {0};
+    if (first->pmu && !host_read(attempt->host, &list, HOST_PMUS "/%s/%s", first->pmu,
+                                 spec->uncore ? "cpumask" : "cpus"))
+        draft_quote(draft, "%s has CPUs %s, not %d", first->pmu, text_string(&list), failure->cpu);
+    draft_advise(draft, "Make the event in system/, or on one of its own CPUs, such as cpu/%d/.",
+                 first->cpus.cpus[0]);
+    return true;
+}
+
+static bool is_of_cgroup(const struct attempt *attempt, const struct failure *failure,
+                         struct draft *draft)
+{
+    (void)failure;
+    (void)draft;
+    return attempt->kind == TARGET_CGROUP;
 }
 
 /* ENOENT also means that there is no such event; a dummy event tells which. */
@@ -193,17 +231,37 @@ static const struct shortage {
          .why = "The kernel opens no event on a CPU that is offline.",
          .source = "perf_event_open in kernel/events/core.c",
      }},
-    {ANY_STEP, ENOENT, cgroup_is_unusable, CGROUP_UNUSABLE},
-    {ANY_STEP, EBADF, cgroup_is_unusable, CGROUP_UNUSABLE},
+    {ANY_STEP,
+     ENODEV,
+     cpu_is_not_the_events,
+     {
+         .cause = "wrong-cpu",
+         .why = "The event's PMU does not serve this CPU. A core PMU of a hybrid machine has the "
+                "CPUs of one type, and an uncore unit is read through one CPU of each socket.",
+         .source = "the PMU's cpus or cpumask file in /" HOST_PMUS,
+     }},
+    {STEP_ATTACH,
+     ENOSPC,
+     is_of_cgroup,
+     {
+         .cause = "watch-limit",
+         .why = "pmufs watches a cgroup to see it removed and made again, and its user may have no "
+                "more inotify watches.",
+         .fix = "Raise fs.inotify.max_user_watches with sysctl as root.",
+         .source = "inotify(7)",
+     }},
+    {STEP_ATTACH, ENOENT, is_of_cgroup, CGROUP_UNUSABLE},
+    {STEP_OPEN, ENOENT, cgroup_is_unusable, CGROUP_UNUSABLE},
+    {STEP_OPEN, EBADF, cgroup_is_unusable, CGROUP_UNUSABLE},
 };
 
 bool explain_resources(const struct attempt *attempt, const struct failure *failure,
                        struct findings *findings)
 {
     static const char *const step_names[] = {
-        [STEP_OPEN] = "perf_event_open",     [STEP_MAP] = "mapping a sample buffer",
-        [STEP_ATTACH] = "finding the tasks", [STEP_HELPER] = "the helper process",
-        [STEP_QUOTA] = "the request",        [STEP_OTHER] = "setting up the event",
+        [STEP_OPEN] = "perf_event_open",      [STEP_MAP] = "mapping a sample buffer",
+        [STEP_ATTACH] = "finding the target", [STEP_HELPER] = "the helper process",
+        [STEP_QUOTA] = "the request",         [STEP_OTHER] = "setting up the event",
     };
     for (size_t i = 0; i < ARRAY_LENGTH(shortages); i++) {
         const struct shortage *row = &shortages[i];
@@ -211,7 +269,7 @@ bool explain_resources(const struct attempt *attempt, const struct failure *fail
             (row->error && row->error != failure->error))
             continue;
         SCOPED_DRAFT draft = row->draft;
-        draft.certainty = host_is_live(attempt->host) ? CERTAINTY_CONFIRMED : CERTAINTY_LIKELY;
+        draft.certainty = certainty_of(attempt);
         draft_quote(&draft, "%s gave %s", step_names[failure->step], errno_name(failure->error));
         if (!row->holds || row->holds(attempt, failure, &draft)) {
             draft_file(&draft, findings);

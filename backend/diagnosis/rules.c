@@ -123,7 +123,7 @@ static bool explains(const struct rule *rule, const struct inquiry *inquiry,
         return false;
     bool has_remedy = verdict->remedy.drop || *verdict->remedy.add;
     bool opened = has_remedy && experiment_try_change(inquiry, &verdict->remedy, &verdict->draft);
-    if (opened || (rule->conclusive && host_is_live(inquiry->host)))
+    if (opened || (rule->conclusive && inquiry->attempt->prober))
         verdict->draft.certainty = CERTAINTY_CONFIRMED;
     return opened || !by_experiment;
 }
@@ -187,7 +187,7 @@ static void apply_tables(const struct inquiry *inquiry, struct search *search)
 /* On a recorded host nobody saw which member was refused, so any may have been. */
 static bool was_refused(const struct inquiry *event, const struct failure *failure)
 {
-    return failure && (!host_is_live(event->host) ||
+    return failure && (!event->attempt->prober ||
                        (failure->variant == event->variant && failure->member == event->member));
 }
 

@@ -126,7 +126,7 @@ const struct rule amd_rules[] = {
         .on_event = filters_ibs,
         .error = EINVAL,
         .last_kernel = LINUX_RELEASE(6, 12),
-        .remedy = {.drop = MODIFIER_MODE, .add = ":u:k:h:mg=1:mh=1"},
+        .remedy = {.drop = MODIFIER_MODE | MODIFIER_GUEST},
         .why = "AMD's instruction-based sampling, which serves precise events, cannot leave out "
                "any mode, not even that of guests.",
         .fix = "Sample every mode, which takes root or kernel.perf_event_paranoid=1, or leave out "

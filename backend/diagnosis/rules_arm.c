@@ -44,6 +44,15 @@ const struct rule arm_rules[] = {
         .source = "__armv8_pmuv3_map_event in drivers/perf/arm_pmuv3.c",
     },
     {
+        .cause = "arm-chain",
+        ARM_CORE,
+        .codes = LIST(CODE(CHAIN)),
+        .why = "CHAIN only extends a neighbouring counter. Older kernels open it, but never give "
+               "it a counter.",
+        .fix = "Count the event that you want to extend; the kernel keeps 64 bits for it anyway.",
+        .source = "armv8pmu_filter_match in arch/arm64/kernel/perf_event.c",
+    },
+    {
         .cause = "arm-n2-stalls",
         ARM_CORE,
         .family = IMPLEMENTER_ARM,
@@ -75,9 +84,9 @@ const struct rule arm_rules[] = {
         .on_event = counts_guests_on_apple,
         .error = EOPNOTSUPP,
         .last_kernel = LINUX_RELEASE(6, 12),
-        .remedy = {.add = ":mh=1"},
+        .remedy = {.drop = MODIFIER_GUEST},
         .why = "The driver for Apple's counters takes only events that leave out guests.",
-        .fix = "Count the host alone, with :mh=1 and without :mg=1.",
+        .fix = "Leave out :mg=1.",
         .source = "m1_pmu_set_event_filter in drivers/perf/apple_m1_cpu_pmu.c",
     },
     {0},

@@ -92,20 +92,6 @@ static bool is_generic_on_working_pmu(const struct inquiry *inquiry, struct verd
                                       (uint32_t)inquiry->attr->config != PERF_COUNT_HW_CPU_CYCLES);
 }
 
-static bool cpu_is_of_other_type(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    SCOPED_TEXT list = {0};
-    struct cpu_list cpus = {0};
-    int cpu = inquiry->failure->cpu;
-    if (cpu < 0 || host_read(inquiry->host, &list, HOST_PMUS "/%s/cpus", inquiry->core) ||
-        cpu_list_parse(&cpus, text_string(&list)))
-        return false;
-    bool other = !cpu_list_has(&cpus, cpu);
-    cpu_list_free(&cpus);
-    draft_quote(&verdict->draft, "%s has CPUs %s, not %d", inquiry->core, text_string(&list), cpu);
-    return other;
-}
-
 static bool quote_encoding(const struct inquiry *inquiry, struct verdict *verdict)
 {
     draft_quote(&verdict->draft, "type %u config 0x%" PRIx64 " gave %s", inquiry->attr->type,
@@ -170,18 +156,6 @@ const struct rule driver_rules[] = {
         .source = "x86_pmu_hw_config in arch/x86/events/core.c",
     },
     {UNMAPPED_GENERIC, .on_event = generic_alias_is_missing, .conclusive = true},
-    {
-        .cause = "hybrid-cores",
-        .pmu = PMU_CORE,
-        .on_event = cpu_is_of_other_type,
-        .error = ENOENT,
-        .basis = BASIS_ERRNO,
-        .why = "This machine has several core types, and the event belongs to another type than "
-               "that of the CPU.",
-        .fix = "Name the event on the CPU's own PMU, or use a generic name such as cycles.",
-        .source = "x86_pmu_event_init in arch/x86/events/core.c; armpmu_event_init in "
-                  "drivers/perf/arm_pmu.c",
-    },
     {
         .cause = "pmu-busy",
         .on_event = quote_encoding,

@@ -10,7 +10,6 @@
 /* Edge, any-thread, invert and counter mask. */
 #define FILTER_BITS 0xffa40000ULL
 #define SLOTS 0x0400
-#define LOAD_LATENCY_AUX 0x8203
 #define METRIC_CODES                                                                               \
     CODE(0x8000), CODE(0x8100), CODE(0x8200), CODE(0x8300), CODE(0x8400), CODE(0x8500),            \
         CODE(0x8600), CODE(0x8700)
@@ -67,18 +66,15 @@ static bool filters_slots(const struct inquiry *inquiry, struct verdict *verdict
     return has_bits(inquiry, FILTER_BITS, verdict) && inquiry_core_has_alias(inquiry, "slots");
 }
 
-static bool lacks_auxiliary_event(const struct inquiry *inquiry, struct verdict *verdict)
+/* On Atom cores the code means something else. */
+static bool is_load_latency_without_pebs(const struct inquiry *inquiry, struct verdict *verdict)
 {
-    if (!(inquiry->attr->sample_type & PERF_SAMPLE_DATA_SRC) ||
-        !inquiry_core_has_alias(inquiry, "mem-loads-aux"))
+    SCOPED_TEXT alias = {0};
+    if (inquiry->attr->precise_ip ||
+        host_read(inquiry->host, &alias, HOST_PMUS "/%s/events/mem-loads", inquiry->core))
         return false;
-    for (size_t i = 0; i < inquiry->member; i++) {
-        struct inquiry earlier = inquiry_of_event(inquiry, inquiry->variant, i);
-        if (earlier.pmu == PMU_CORE && inquiry_code(&earlier) == LOAD_LATENCY_AUX)
-            return false;
-    }
-    draft_quote(&verdict->draft, "%s has the alias mem-loads-aux", inquiry->core);
-    return true;
+    draft_quote(&verdict->draft, "precise level 0");
+    return strstr(text_string(&alias), "event=0xcd");
 }
 
 static bool counts_any_thread(const struct inquiry *inquiry, struct verdict *verdict)
@@ -167,14 +163,14 @@ const struct rule intel_limit_rules[] = {
         .source = "intel_pmu_hw_config in arch/x86/events/intel/core.c",
     },
     {
-        .cause = "mem-loads-aux",
+        .cause = "load-latency-imprecise",
         INTEL_CORE,
         .codes = LIST(CODE(LOAD_LATENCY)),
-        .on_event = lacks_auxiliary_event,
-        .error = ENODATA,
-        .why = "On this CPU, load-latency samples need an auxiliary event earlier in their group.",
-        .fix = "Start the name with r8203+",
-        .source = "intel_pmu_hw_config in arch/x86/events/intel/core.c",
+        .on_event = is_load_latency_without_pebs,
+        .why = "The load-latency event is made for precise sampling. Without that it opens, but "
+               "gives no samples, and its count is not one of slow loads.",
+        .fix = "Add :period=N, and leave out :precise=0.",
+        .source = "intel_pmu_pebs_enable in arch/x86/events/intel/ds.c",
     },
     {
         .cause = "any-thread",

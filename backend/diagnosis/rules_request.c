@@ -23,18 +23,10 @@ static bool frequency_too_high(const struct inquiry *inquiry, struct verdict *ve
     return true;
 }
 
-static bool has_no_core_pmu(const struct inquiry *inquiry, struct verdict *verdict)
+static bool advise_without_pmu(const struct inquiry *inquiry, struct draft *draft)
 {
-    const struct host_facts *facts = inquiry->facts;
-    struct draft *draft = &verdict->draft;
-    if (!lacks_core_pmu(facts))
-        return false;
-    SCOPED_TEXT pmus = {0};
-    describe_pmus(inquiry->host, &pmus);
-    draft_quote(draft, "/" HOST_PMUS " has no core PMU%s%s", pmus.length ? ", only " : "",
-                text_string(&pmus));
     inquiry_quote_log(inquiry, "software events only", draft);
-    if (facts->cpu.flags & CPU_HYPERVISOR) {
+    if (inquiry->facts->cpu.flags & CPU_HYPERVISOR) {
         draft_quote(draft, "the CPU has the hypervisor flag");
         draft_advise(draft,
                      "Have the hypervisor expose a PMU (QEMU with KVM: -cpu host,pmu=on), or "
@@ -46,6 +38,33 @@ static bool has_no_core_pmu(const struct inquiry *inquiry, struct verdict *verdi
     draft_advise(draft, "Software events need no PMU: task-clock for CPU time, cpu-clock:freq=99 "
                         "for a profile.");
     return true;
+}
+
+static bool has_no_core_pmu(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    const struct host_facts *facts = inquiry->facts;
+    struct draft *draft = &verdict->draft;
+    if (!lacks_core_pmu(facts))
+        return false;
+    SCOPED_TEXT pmus = {0};
+    describe_pmus(inquiry->host, &pmus);
+    draft_quote(draft, "/" HOST_PMUS " has no core PMU%s%s", pmus.length ? ", only " : "",
+                text_string(&pmus));
+    return advise_without_pmu(inquiry, draft);
+}
+
+/* Where sysfs does not tell, as in a partial tree or a container without /sys. */
+static bool seems_to_have_no_pmu(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    const struct host_facts *facts = inquiry->facts;
+    if (facts->pmus_known || facts->core_count)
+        return false;
+    enum trial cycles = experiment_try_name(inquiry->attempt, "cycles");
+    if (cycles == TRIAL_OPENED || (cycles == TRIAL_NOT_RUN && !(facts->cpu.flags & CPU_HYPERVISOR)))
+        return false;
+    if (cycles == TRIAL_REFUSED)
+        draft_quote(&verdict->draft, "even cycles is refused");
+    return advise_without_pmu(inquiry, &verdict->draft);
 }
 
 static bool firmware_holds_counters(const struct inquiry *inquiry, struct verdict *verdict)
@@ -146,6 +165,12 @@ static bool lacks_inherit_thread(const struct inquiry *inquiry, struct verdict *
     return true;
 }
 
+#define NO_PMU                                                                                     \
+    .cause = "no-pmu", .pmu = PMU_CORE, .error = ENOENT,                                           \
+    .why = "The kernel has no driver for the CPU's counters, so no hardware event can open. "      \
+           "That is usual in a virtual machine.",                                                  \
+    .source = "perf_init_event in kernel/events/core.c"
+
 #define CANNOT_SAMPLE                                                                              \
     .cause = "unsupported-modifier", .remedy = {.drop = MODIFIER_SAMPLING},                        \
     .why = "This PMU only counts: it raises no interrupt to take a sample with.",                  \
@@ -171,16 +196,8 @@ const struct rule request_rules[] = {
                "when sampling interrupts take too long.",
         .source = "perf_event_open in kernel/events/core.c",
     },
-    {
-        .cause = "no-pmu",
-        .pmu = PMU_CORE,
-        .on_host = has_no_core_pmu,
-        .error = ENOENT,
-        .conclusive = true,
-        .why = "The kernel has no driver for the CPU's counters, so no hardware event can open. "
-               "That is usual in a virtual machine.",
-        .source = "perf_init_event in kernel/events/core.c",
-    },
+    {NO_PMU, .on_host = has_no_core_pmu, .conclusive = true},
+    {NO_PMU, .on_event = seems_to_have_no_pmu, .basis = BASIS_LAST},
     {
         .cause = "firmware-counters",
         .pmu = PMU_CORE,

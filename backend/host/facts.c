@@ -126,15 +126,17 @@ struct pmu_search {
     struct host_facts *facts;
 };
 
-/* Core PMUs are named cpu, cpu_core or cpum_cf, say, or else list their `cpus`, as on Arm. */
+/* Core PMUs are named cpu, cpu_core or armv8_pmuv3, say, or else list their `cpus`. */
 static int note_pmu(void *context, const char *name)
 {
     const struct pmu_search *search = context;
     struct host_facts *facts = search->facts;
-    facts->pmus_known = true;
+    /* Every kernel has this one, so a list without it is a part of the list. */
+    facts->pmus_known |= strcmp(name, "software") == 0;
     if (facts->core_count == CORE_PMU_LIMIT || strlen(name) >= FACT_SIZE)
         return 0;
-    if (strncmp(name, "cpu", 3) == 0 || host_has(search->host, HOST_PMUS "/%s/cpus", name)) {
+    if (strncmp(name, "cpu", 3) == 0 || strncmp(name, "armv", 4) == 0 ||
+        host_has(search->host, HOST_PMUS "/%s/cpus", name)) {
         struct core_pmu *core = &facts->cores[facts->core_count++];
         (void)snprintf(core->name, sizeof core->name, "%s", name);
         core->type = host_number(search->host, HOST_PMUS "/%s/type", name);

@@ -9,8 +9,11 @@ executable('workload', 'workload.c', 'workload_pool.c', 'workload_socket.c',
 
 foreach name : [
   'as-user',
+  'deny-perf',
   'errno-text',
 ]
   executable(name, name.underscorify() + '.c',
     c_args: unsanitized, link_args: unsanitized, dependencies: threads)
 endforeach
+
+shared_module('ivy-bridge-kernel', 'ivy_bridge_kernel.c', c_args: unsanitized, link_args: unsanitized)

@@ -1,0 +1,3 @@
+foreach name : ['founding', 'rules', 'experiments', 'observed', 'host']
+  unit_tests += {'diagnosis-' + name: files('test_' + name + '.c', 'scenario.c', 'tree.c')}
+endforeach

@@ -1,0 +1,1 @@
+unit_tests += {'scale': files('scale.c'), 'text': files('text.c')}

@@ -19,9 +19,9 @@ static int resolve(const char *given, char path[PATH_MAX])
     int directory = open(given, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return -errno;
-    char link[64];
-    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", directory);
-    ssize_t length = readlink(link, path, PATH_MAX - 1);
+    char proc_path[64];
+    (void)snprintf(proc_path, sizeof proc_path, "/proc/self/fd/%d", directory);
+    ssize_t length = readlink(proc_path, path, PATH_MAX - 1);
     int result = length < 0 ? -errno : 0;
     path[length < 0 ? 0 : length] = '\0';
     close(directory);

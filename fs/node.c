@@ -10,7 +10,7 @@ enum {
 
 struct key {
     struct node *parent;
-    char name[PATH_MAX];
+    char name[NAME_MAX + 1]; /* a cgroup's may have gained a leading _ */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -33,7 +33,6 @@ void nodes_init(struct fuse_session *mounted)
 
 struct node *node_from_id(fuse_ino_t id)
 {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands back what node_id gave it
     return id == FUSE_ROOT_ID ? &root : (struct node *)(id ^ id_mask);
 }
 
@@ -66,9 +65,8 @@ static bool means_the_same(const struct meaning *a, const struct meaning *b)
 
 static struct node *find(struct node *parent, const char *name)
 {
-    struct key key;
+    struct key key = {.parent = parent};
     size_t length = strnlen(name, sizeof key.name);
-    key.parent = parent;
     memcpy(key.name, name, length);
     struct node *node = NULL;
     HASH_FIND(hh, named, &key, offsetof(struct key, name) + length, node);

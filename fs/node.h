@@ -49,7 +49,7 @@ struct node {
     char name[];
 };
 
-void nodes_init(struct fuse_session *session);
+void nodes_init(struct fuse_session *mounted);
 struct node *node_from_id(fuse_ino_t id);
 fuse_ino_t node_id(const struct node *node);
 /* The same for a path each time it is looked up. */

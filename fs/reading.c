@@ -13,7 +13,7 @@
 
 static struct handle *handle_of(const struct fuse_file_info *info)
 {
-    return (struct handle *)info->fh; // NOLINT(performance-no-int-to-ptr): set by on_open
+    return (struct handle *)info->fh;
 }
 
 static bool is_directory(const struct node *node)

@@ -6,3 +6,12 @@
 #include <utlist.h>
 
 #define HASH_ADDED(item) ((item)->hh.tbl != NULL)
+
+/* The analyser does not know that an item is in its container, and reports the paths where not. */
+#ifdef __clang_analyzer__
+void container_delete(void *head, const void *item);
+#undef HASH_DELETE
+#undef DL_DELETE
+#define HASH_DELETE(handle, head, item) container_delete(&(head), item)
+#define DL_DELETE(head, item) container_delete(&(head), item)
+#endif

@@ -1,10 +1,12 @@
 #include "attach.h"
 
+#include "clock.h"
 #include "closer.h"
 #include "slow.h"
 #include "task.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -148,18 +150,6 @@ static void release_held(struct attach *attach)
             closer_close_later(attach->held[member] - 1);
 }
 
-int attach_run(struct attach *attach)
-{
-    slow_work_ahead();
-    *attach->failure = (struct failure){.cpu = -1};
-    if (attach->counter->spec->member_count > GROUP_MEMBER_LIMIT)
-        return attach_fail(attach, STEP_OTHER, -E2BIG);
-    int result =
-        target_kind_is_task(attach->scope.kind) ? attach_tasks(attach) : attach_cpus(attach);
-    release_held(attach);
-    return result;
-}
-
 static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
 {
     struct part *part = part_new(0, 1, attach->counter->spec->member_count);
@@ -170,6 +160,38 @@ static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
     int result = open_members(attach, &part->cells[0], tid);
     discard_gauges(attach, &part->cells[0], true);
     free(part);
+    return result;
+}
+
+/*
+ * The first task event after an idle second makes the kernel wait for several milliseconds. The
+ * sentinel would pay that even for an event that a PMU then refuses, so such a PMU is asked first.
+ */
+static int ask_pmu_first(struct attach *attach)
+{
+    static atomic_uint_least64_t warm_until_ns;
+    uint32_t type = attach->counter->spec->variants[0].attrs[0].type;
+    uint64_t now = clock_now_ns();
+    bool ask = now > warm_until_ns && type != PERF_TYPE_SOFTWARE && type != PERF_TYPE_TRACEPOINT;
+    int result = ask ? try_once(attach, attach->scope.number, -1, 0) : 0;
+    /* A later member may fail in a race that the real attach knows how to repeat. */
+    if (result && result != -ESRCH && !attach->failure->member)
+        return attach_fail(attach, result == -ENOMEM ? STEP_OTHER : STEP_OPEN, result);
+    warm_until_ns = now + NS_PER_SECOND;
+    return 0;
+}
+
+int attach_run(struct attach *attach)
+{
+    slow_work_ahead();
+    *attach->failure = (struct failure){.cpu = -1};
+    if (attach->counter->spec->member_count > GROUP_MEMBER_LIMIT)
+        return attach_fail(attach, STEP_OTHER, -E2BIG);
+    bool task = target_kind_is_task(attach->scope.kind);
+    int result = task ? ask_pmu_first(attach) : 0;
+    if (!result)
+        result = task ? attach_tasks(attach) : attach_cpus(attach);
+    release_held(attach);
     return result;
 }
 

@@ -181,7 +181,7 @@ bool task_is_living(int directory)
 
 void task_read_name(int directory, char name[TASK_NAME_SIZE])
 {
-    char line[TASK_NAME_SIZE];
+    char line[TASK_NAME_SIZE] = {0};
     if (read_start(directory, "comm", line, sizeof line) || !line[0])
         return;
     line[strlen(line) - 1] = '\0';

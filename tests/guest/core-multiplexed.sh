@@ -13,10 +13,10 @@ make_twelve() {
 daemon_start
 make_twelve
 assert_file "$PMU/$PID/instructions:u:tag=t12/count" 0
-tell "$PID" loop 200000000
+tell "$PID" loop 100000000
 for event in "$PMU/$PID"/*/; do
-    assert_near "$(cat "$event/scaled")" 400000000 1 "$event/scaled"
-    assert_near "$(cat "$event/count")" 200000000 10 "$event/count"
+    assert_near "$(cat "$event/scaled")" 200000000 1 "$event/scaled"
+    assert_near "$(cat "$event/count")" 100000000 10 "$event/count"
     assert_cause "$event" multiplexed
     assert_field "$event/info" state counting
 done

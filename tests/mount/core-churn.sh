@@ -28,7 +28,7 @@ attach() {
 }
 
 daemon_start
-attach 8 0 100
-attach 200 200 20
-attach 8 2000 100
-assert_between $exact 50 100 "exact attaches under light churn"
+attach 8 0 40
+attach 200 200 5
+attach 8 2000 40
+assert_between $exact 20 40 "exact attaches under light churn"

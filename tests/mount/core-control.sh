@@ -7,7 +7,7 @@ daemon_start
 workload_start
 tell "$PID" threads 2
 event=$PMU/$PID/$WATCH
-mkdir "$event"
+mkdir "$event" "$event:stopped"
 child=$(tell "$PID" child)
 
 # Makes 15 writes, from every kind of task.
@@ -67,7 +67,6 @@ done
 expect stopped 0
 
 # A target's control file acts on all of its events.
-mkdir "$event:stopped"
 assert_field "$event:stopped/info" state stopped
 work
 assert_file "$event:stopped/count" 0

@@ -30,7 +30,7 @@ refute test -e "$PMU/$number/cs"
 assert_file "$event/count" 0
 tell $number write 22
 assert_file "$event/count" 22
-assert_eq "$(cat <&3)" 11 "the count through a descriptor that was opened for the old process"
+assert_errno ESTALE cat <&3
 
 # This time a child of the old process is still being counted.
 child=$(tell $number child)

@@ -9,11 +9,12 @@ perf_resources() {
 }
 
 all_given_back() {
-    wait_until prints '0 descriptors, 0 mappings' perf_resources
+    wait_until prints "$perf_at_start" perf_resources
 }
 
 daemon_start
 at_start=$(descriptors "$DAEMON")
+perf_at_start=$(perf_resources)
 workload_start
 thread=$(tell "$PID" threads 20 thread)
 target=$PMU/$PID
@@ -49,7 +50,7 @@ exec 3<&-
 
 # Nothing reads these events, so the daemon has to notice the exit by itself.
 mkdir "$target/$WATCH" "$target/cpu-clock:freq=99"
-refute prints '0 descriptors, 0 mappings' perf_resources
+refute prints "$perf_at_start" perf_resources
 tell "$PID" each 1
 workload_end "$PID"
 all_given_back

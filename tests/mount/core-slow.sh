@@ -26,6 +26,7 @@ others_are_served() {
     assert timeout 20 ls "$PMU" "$PMU/$other" >/dev/null
 }
 
+mount_tracefs
 daemon_start
 workload_start
 other=$PID
@@ -45,8 +46,14 @@ wait $maker
 tell "$PID" write 9
 assert_file "$event/count" 9
 
-stall close -P 'anon_inode:[perf_event]'
-assert timeout 20 rmdir "$event"
-wait_until grep -q close calls
-others_are_served
-release
+# The kernel takes long to close a tracepoint, or the events of many threads.
+mkdir "$PMU/$PID/sched:sched_switch"
+tell "$PID" threads 200
+mkdir "$PMU/$PID/page-faults"
+for name in sched:sched_switch page-faults; do
+    stall close -P 'anon_inode:[perf_event]'
+    assert timeout 20 rmdir "$PMU/$PID/$name"
+    wait_until grep -q close calls
+    others_are_served
+    release
+done

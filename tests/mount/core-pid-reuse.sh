@@ -30,7 +30,8 @@ refute test -e "$PMU/$number/cs"
 assert_file "$event/count" 0
 tell $number write 22
 assert_file "$event/count" 22
-assert_errno ESTALE cat <&3
+read -r old <&3
+assert_eq "$old" 11 "the count through a descriptor that was opened for the old process"
 
 # This time a child of the old process is still being counted.
 child=$(tell $number child)

@@ -9,17 +9,21 @@ perf_resources() {
 }
 
 all_given_back() {
-    wait_until prints "$perf_at_start" perf_resources
+    wait_until prints '0 descriptors, 0 mappings' perf_resources
 }
 
 daemon_start
-at_start=$(descriptors "$DAEMON")
-perf_at_start=$(perf_resources)
 workload_start
 thread=$(tell "$PID" threads 20 thread)
 target=$PMU/$PID
 
-for name in "$WATCH" page-faults:onexec cs+faults; do
+# The first sampling event starts a thread that waits for rings, and its descriptor stays.
+mkdir "$target/$WATCH:period=1"
+rmdir "$target/$WATCH:period=1"
+all_given_back
+at_start=$(descriptors "$DAEMON")
+
+for name in "$WATCH" page-faults:onexec cs+faults cpu-clock:freq=99; do
     for _ in $(seq 20); do
         mkdir "$target/$name"
         cat "$target/$name/count" >/dev/null
@@ -50,7 +54,7 @@ exec 3<&-
 
 # Nothing reads these events, so the daemon has to notice the exit by itself.
 mkdir "$target/$WATCH" "$target/cpu-clock:freq=99"
-refute prints "$perf_at_start" perf_resources
+refute prints '0 descriptors, 0 mappings' perf_resources
 tell "$PID" each 1
 workload_end "$PID"
 all_given_back

@@ -46,11 +46,10 @@ wait $maker
 tell "$PID" write 9
 assert_file "$event/count" 9
 
-# The kernel takes long to close a tracepoint, or the events of many threads.
 mkdir "$PMU/$PID/sched:sched_switch"
 tell "$PID" threads 200
 mkdir "$PMU/$PID/page-faults"
-for name in sched:sched_switch page-faults; do
+for name in "$WATCH" sched:sched_switch page-faults; do
     stall close -P 'anon_inode:[perf_event]'
     assert timeout 20 rmdir "$PMU/$PID/$name"
     wait_until grep -q close calls

@@ -259,10 +259,13 @@ static bool explain_by_probing(const struct attempt *attempt, const struct failu
                                struct findings *findings)
 {
     int on_self = -experiment_try_dummy(attempt, false, true);
-    if (is_denial(on_self))
-        return (on_self == EACCES && !attempt->prober->user->root &&
-                explain_total_ban(attempt, findings)) ||
-               explain_seccomp(attempt, on_self, findings);
+    if (on_self == EACCES && !attempt->prober->user->root && explain_total_ban(attempt, findings))
+        return true;
+    if (is_denial(on_self)) {
+        /* Either may answer EACCES, and neither shows that it was the one. */
+        bool module = on_self == EACCES && explain_security_module(attempt, findings);
+        return explain_seccomp(attempt, on_self, findings) || module;
+    }
     if (on_self)
         return false;
     if (experiment_try_dummy(attempt, false, false) == -EACCES) {

@@ -53,7 +53,20 @@ static void write_pmus(const struct inquiry *inquiry, struct text *out)
     write_known(out, "pmus", text_string(&value));
 }
 
-static void write_libpfm_pmus(const struct host *host, struct text *out)
+static void note_unknown_to_libpfm(const struct host *host, struct findings *findings)
+{
+    SCOPED_DRAFT draft = {
+        .cause = "libpfm-unknown-cpu",
+        .certainty = CERTAINTY_NOTE,
+        .why = "libpfm4 has no table for this CPU, so the CPU's own event names are not known.",
+        .fix = "Use generic names, raw codes or the kernel's aliases, or install a newer libpfm4.",
+        .source = "libpfm4's list of active PMUs",
+    };
+    quote_machine(host_facts(host), &draft);
+    draft_file(&draft, findings);
+}
+
+static void write_libpfm_pmus(const struct host *host, struct findings *findings, struct text *out)
 {
     SCOPED_TEXT lines = {0};
     SCOPED_TEXT value = {0};
@@ -63,7 +76,12 @@ static void write_libpfm_pmus(const struct host *host, struct text *out)
         text_printf(&value, "%s%.*s", value.length ? ", " : "", (int)length, name);
         name += length;
     }
-    if (!result && !value.length && host_is_live(host))
+    bool known = !result && (host_is_live(host) || host_has(host, "libpfm-pmus"));
+    /* ix86arch has only the few events that all Intel CPUs share. */
+    if (known && host_facts(host)->core_count &&
+        (!value.length || strcmp(text_string(&value), "ix86arch") == 0))
+        note_unknown_to_libpfm(host, findings);
+    if (known && !value.length)
         text_add(&value, "none");
     write_known(out, "libpfm_pmus", text_string(&value));
 }
@@ -107,7 +125,7 @@ void diagnose_host(const struct host *host, const struct prober *prober, struct 
     write_cpu(host, out);
     write_known(out, "kernel", inquiry.facts->release);
     write_pmus(&inquiry, out);
-    write_libpfm_pmus(host, out);
+    write_libpfm_pmus(host, &findings, out);
     write_sysctls(host, out);
     if (prober)
         find_rights(&attempt, &findings, out);

@@ -167,8 +167,11 @@ static void note_twin(const struct attempt *attempt, const struct observation *s
                "against the vendor's list and use a raw code.",
         .source = "the info files of both events",
     };
-    draft_quote(&draft, "%s is also type %u config 0x%" PRIx64, seen->twin, attr->type,
-                (uint64_t)attr->config);
+    if (attempt->spec->member_count > 1)
+        draft_quote(&draft, "%s is encoded as a member of this group is", seen->twin);
+    else
+        draft_quote(&draft, "%s is also type %u config 0x%" PRIx64, seen->twin, attr->type,
+                    (uint64_t)attr->config);
     draft_file(&draft, findings);
 }
 

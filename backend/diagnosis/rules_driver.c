@@ -99,7 +99,7 @@ static bool quote_encoding(const struct inquiry *inquiry, struct verdict *verdic
     return true;
 }
 
-/* In a cgroup, ENOENT is about the cgroup; the events before alignment-faults were always there. */
+/* The events before alignment-faults were always there. */
 static bool is_late_software_event(const struct inquiry *inquiry, struct verdict *verdict)
 {
     quote_machine(inquiry->facts, &verdict->draft);
@@ -109,13 +109,27 @@ static bool is_late_software_event(const struct inquiry *inquiry, struct verdict
 
 static bool asks_for_stacks(const struct inquiry *inquiry, struct verdict *verdict)
 {
+    if (!(inquiry->attr->sample_type & PERF_SAMPLE_CALLCHAIN))
+        return false;
     quote_sysctl(inquiry->host, "perf_event_max_stack", &verdict->draft);
-    return inquiry->attr->sample_type & PERF_SAMPLE_CALLCHAIN && quote_encoding(inquiry, verdict);
+    return quote_encoding(inquiry, verdict);
 }
 
 static bool samples(const struct inquiry *inquiry, struct verdict *verdict)
 {
     return inquiry->attr->sample_period && quote_encoding(inquiry, verdict);
+}
+
+static bool samples_tracepoint(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    if (inquiry->failure->error == EPERM)
+        verdict->error = EPERM;
+    return samples(inquiry, verdict);
+}
+
+static bool is_on_msr(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    return inquiry_pmu_is(inquiry, "msr") && quote_encoding(inquiry, verdict);
 }
 
 static bool is_level_3(const struct inquiry *inquiry, struct verdict *verdict)
@@ -195,12 +209,46 @@ const struct rule driver_rules[] = {
     },
     {UNMAPPED_GENERIC, .on_event = is_generic_on_working_pmu, .basis = BASIS_LAST},
     {
+        .cause = "unsupported-modifier",
+        .pmu = PMU_TRACEPOINT,
+        .on_event = samples_tracepoint,
+        .error = EINVAL,
+        .basis = BASIS_LAST,
+        .remedy = {.drop = MODIFIER_SAMPLING},
+        .why = "A few tracepoints cannot be sampled, such as ftrace:function and those that taking "
+               "a sample would itself set off.",
+        .fix = "Leave out :period, :freq and :stack.",
+        .source = "perf_trace_event_perm in kernel/trace/trace_event_perf.c",
+    },
+    {
+        .cause = "unknown-event",
+        .pmu = PMU_TRACEPOINT,
+        .on_event = quote_encoding,
+        .error = EINVAL,
+        .basis = BASIS_LAST,
+        .why = "The kernel has no tracepoint with this id that perf events can use. Its module or "
+               "probe may have been removed.",
+        .fix = "Name a tracepoint that /sys/kernel/tracing/available_events lists.",
+        .source = "perf_trace_init in kernel/trace/trace_event_perf.c",
+    },
+    {
+        .cause = "unknown-event",
+        .pmu = PMU_OTHER,
+        .on_event = is_on_msr,
+        .error = EINVAL,
+        .basis = BASIS_LAST,
+        .why = "The msr PMU has no such counter on this CPU.",
+        .fix = "Name one that /" HOST_PMUS "/msr/events lists.",
+        .source = "msr_event_init in arch/x86/events/msr.c",
+    },
+    {
         .cause = "old-kernel",
         .pmu = PMU_SOFTWARE,
         .on_event = is_late_software_event,
         .error = ENOENT,
         .basis = BASIS_LAST,
-        .why = "The kernel is older than this software event.",
+        .why = "The kernel has no software event with this number. It is older than the event, if "
+               "there is one.",
         .fix = "Boot a newer kernel.",
         .source = "perf_swevent_init in kernel/events/core.c",
     },

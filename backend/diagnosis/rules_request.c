@@ -140,7 +140,8 @@ static bool is_misaligned(const struct inquiry *inquiry, struct verdict *verdict
 
 static bool watches_kernel(const struct inquiry *inquiry, struct verdict *verdict)
 {
-    if (!(inquiry->attr->bp_addr >> 63))
+    /* User space ends at bit 47 or higher, by the depth of the page tables. */
+    if (!(inquiry->attr->bp_addr >> (inquiry->failure->error == EPERM ? 47 : 63)))
         return false;
     if (inquiry->attr->exclude_kernel)
         verdict->error = EINVAL;
@@ -256,8 +257,8 @@ const struct rule request_rules[] = {
         .on_event = watches_kernel,
         .error = EPERM,
         .basis = BASIS_ERRNO,
-        .why = "The address is in the kernel. Watching it takes CAP_SYS_ADMIN, and kernel mode "
-               "must be counted.",
+        .why = "The address is outside user space. Watching it takes CAP_SYS_ADMIN and kernel "
+               "mode, and a hardened kernel may refuse even then.",
         .fix = "Check the address; if it is meant, make the event as root and without :u.",
         .source = "hw_breakpoint_parse in kernel/events/hw_breakpoint.c",
     },

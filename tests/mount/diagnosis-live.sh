@@ -24,6 +24,8 @@ rmdir "$PMU/$PID/$offered"
 if [ -d /sys/bus/event_source/devices/msr ]; then
     refused EINVAL msr::tsc:period=1000 unsupported-modifier
     assert_eq "$offered" msr::tsc
+    assert_errno EINVAL mkdir "$PMU/$PID/msr::event=99"
+    assert_field "$PMU/error" cause unknown-event
     refused EINVAL mem:0x1000:r breakpoint-invalid
     refused EINVAL mem:0x1002:w:len=4 breakpoint-invalid
 fi

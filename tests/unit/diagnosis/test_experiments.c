@@ -181,6 +181,8 @@ static const struct experiment rights[] = {
         .root = true),
     TRY("seccomp", A57, NULL, filters_call, "seccomp", CONFIRMED, .edits = {SECCOMP(2)},
         FAILED(.error = EPERM)),
+    TRY("seccomp or SELinux", A57, "cs", denies_all, "security-module seccomp",
+        .edits = {SECCOMP(2), {"sys/fs/selinux/enforce", "1"}}),
     TRY("EPERM with no filter", A57, "cs", filters_call, "unknown", .edits = {SECCOMP(0)}),
     TRY("a filter that lets it through", A57, NULL, denies_target, "not-your-process",
         .edits = {SECCOMP(2)}, FAILED(.error = EACCES)),

@@ -1,4 +1,5 @@
 subdir('programs')
+subdir('bench')
 
 cmocka = dependency('cmocka', required: false)
 if cmocka.found()

@@ -1,0 +1,218 @@
+/* Rows that read every event of a crowd of processes, ten times a second. */
+#include "crowd.h"
+#include "files.h"
+#include "programs.h"
+#include "stopwatch.h"
+
+#include <err.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    INTERVAL_MS = 100,
+    IDLE_STRIDE = 10
+};
+
+static pid_t *pids;
+static int *bare_events;
+/* Each poke is a page fault, so this is what every side should have counted. */
+static double pokes;
+
+static pid_t perf;
+static int perf_output;
+static long perf_lines;
+static double perf_faults;
+
+static long event_count(void)
+{
+    return row.size * OS_EVENT_COUNT;
+}
+
+static void poke(void)
+{
+    long stride = row.all_run ? 1 : IDLE_STRIDE;
+    sleepers_poke(pids, row.size, stride);
+    long poked = (row.size + stride - 1) / stride;
+    pokes += (double)poked;
+}
+
+/* The kernel may add a fault of its own, as when it moves a page. */
+static void check_faults(double faults, double least, const char *what)
+{
+    expect_between(faults, least, 1.1 * pokes + (double)row.size, what);
+}
+
+void prepare_crowd(void)
+{
+    pids = crowd_start("rw");
+}
+
+static void start_perf(void)
+{
+    char *list = allocate((size_t)row.size, sizeof "4194304,");
+    for (long i = 0, length = 0; i < row.size; i++)
+        length += sprintf(list + length, i ? ",%d" : "%d", pids[i]);
+    char *arguments = format("stat --per-thread -x, -I %d -o perf.csv -e %s", INTERVAL_MS,
+                             row.grouped ? "{" OS_EVENTS "}" : OS_EVENTS);
+    perf = perf_attach(arguments, list);
+    kill(perf, SIGSTOP);
+    perf_output = open_to_read("perf.csv");
+    free(arguments);
+    free(list);
+}
+
+void prepare_sweeps(void)
+{
+    prepare_crowd();
+    start_perf();
+    bare_events = allocate((size_t)event_count(), sizeof *bare_events);
+    for (long i = 0; i < event_count(); i++) {
+        int event = (int)(i % OS_EVENT_COUNT);
+        bare_events[i] = bare_open(pids[i / OS_EVENT_COUNT], event, row.grouped,
+                                   row.grouped && event ? bare_events[i - event] : -1);
+    }
+}
+
+/* Takes in the whole lines that perf has written since the last call. */
+static void follow_perf(void)
+{
+    char *text = read_rest(perf_output);
+    char *last = strrchr(text, '\n');
+    char *end = last ? last + 1 : text;
+    must(lseek(perf_output, -(off_t)strlen(end), SEEK_CUR), "lseek");
+    *end = '\0';
+    /* After the time comes the thread's name, which is this program's. */
+    perf_lines += count_of(text, ",bench-");
+    perf_faults += sum_of_field(text, ",page-faults,", ',', 2);
+}
+
+/* Returns the number of sweeps so far, once a new one is complete. */
+static long await_perf_sweep(void)
+{
+    follow_perf();
+    long wanted = (perf_lines / event_count() + 1) * event_count();
+    for (int waited = 0; perf_lines < wanted; waited++) {
+        if (waited == 10000)
+            errx(EXIT_FAILURE, "perf printed %ld lines, not %ld", perf_lines, wanted);
+        sleep_ms(5);
+        follow_perf();
+    }
+    return perf_lines / event_count();
+}
+
+/* Between its turns perf is stopped, so neither its start nor its exit is in the figure. */
+static double sweep_with_perf(void)
+{
+    kill(perf, SIGCONT);
+    long first = await_perf_sweep();
+    long last = first;
+    double start = cgroup_cpu_ns(PEER);
+    double earlier_pokes = pokes;
+    while (last < first + row.repeats) {
+        poke();
+        last = await_perf_sweep();
+    }
+    double total = cgroup_cpu_ns(PEER) - start;
+    kill(perf, SIGSTOP);
+    /* perf keeps its own time, so it may have been reading during the latest poke. */
+    check_faults(perf_faults, earlier_pokes, "page faults by perf");
+    return total / (double)(last - first);
+}
+
+static void check_text(const char *file)
+{
+    const char *text = read_file("out");
+    double faults = 0;
+    long lines = 0;
+    if (strcmp(file, "pmu/stat") == 0) {
+        lines = count_of(text, "\tcounting\t");
+        faults = sum_of_field(text, "page-faults\t", '\t', 2);
+    } else if (strcmp(file, "pmu/metrics.prom") == 0) {
+        lines = count_of(text, "\npmufs_events_total{");
+        char *next_family = lines ? strstr(strstr(text, "\npmufs_events_total{"), "\n#") : NULL;
+        if (next_family)
+            next_family[1] = '\0';
+        faults = sum_of_field(text, "page-faults\"", '}', 1);
+    } else {
+        lines = count_of(text, "\"counting\"");
+        for (; (text = strstr(text, "page-faults\"")); text++)
+            faults += number_after(text, "\"count\":");
+    }
+    expect_between((double)lines, (double)event_count(), (double)event_count(), file);
+    check_faults(faults, pokes, file);
+}
+
+/* Returns the reader's CPU time, its sleep and its waking included, as they are in perf's. */
+static double sweep_file(const char *file)
+{
+    int out = open_to_write("out");
+    double start = own_cpu_ns();
+    sleep_ms(INTERVAL_MS);
+    copy_file(file, out);
+    double own = own_cpu_ns() - start;
+    close(out);
+    check_text(file);
+    return own;
+}
+
+static double sweep_bare(void)
+{
+    double start = own_cpu_ns();
+    sleep_ms(INTERVAL_MS);
+    double faults = 0;
+    for (long i = 0; i < event_count(); i += row.grouped ? OS_EVENT_COUNT : 1) {
+        double count = bare_read(bare_events[i]);
+        faults += row.grouped || i % OS_EVENT_COUNT == PAGE_FAULTS ? count : 0;
+    }
+    double own = own_cpu_ns() - start;
+    check_faults(faults, pokes, "page faults by read()");
+    return own;
+}
+
+/* With no file, by bare reads. The first sweep catches up with the other sides' turns. */
+static double sweep_repeatedly(const char *file)
+{
+    if (file)
+        read_file(file);
+    double total = file ? -cgroup_cpu_ns(PMUFS) : 0;
+    for (long i = 0; i < row.repeats; i++) {
+        poke();
+        total += file ? sweep_file(file) : sweep_bare();
+    }
+    total += file ? cgroup_cpu_ns(PMUFS) : 0;
+    return total / (double)row.repeats;
+}
+
+double measure_sweeps(enum side side)
+{
+    if (side == PEER)
+        return sweep_with_perf();
+    return sweep_repeatedly(side == PMUFS ? "pmu/stat" : NULL);
+}
+
+double measure_against_stat(enum side side)
+{
+    return sweep_repeatedly(side == PMUFS ? row.file : "pmu/stat");
+}
+
+double measure_memory(enum side side)
+{
+    measure_sweeps(side);
+    return 1024 * cgroup_sum(side, "cgroup.procs", "VmRSS");
+}
+
+double measure_idle(enum side side)
+{
+    sweep_file("pmu/stat");
+    sleep_ms(INTERVAL_MS);
+    double before = cgroup_sum(side, "cgroup.threads", "ctxt_switches");
+    for (long i = 0; i < row.repeats; i++) {
+        poke();
+        sleep_ms(INTERVAL_MS);
+    }
+    return fabs(cgroup_sum(side, "cgroup.threads", "ctxt_switches") - before);
+}

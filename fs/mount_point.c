@@ -14,16 +14,16 @@
 #include <unistd.h>
 
 /* Unlike realpath, this asks nothing of a file system that may be dead. */
-static int resolve(const char *given, char path[PATH_MAX])
+static int resolve(const char *given, char buffer[PATH_MAX])
 {
     int directory = open(given, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0)
         return -errno;
-    char proc_path[64];
-    (void)snprintf(proc_path, sizeof proc_path, "/proc/self/fd/%d", directory);
-    ssize_t length = readlink(proc_path, path, PATH_MAX - 1);
+    char pathname[64];
+    (void)snprintf(pathname, sizeof pathname, "/proc/self/fd/%d", directory);
+    ssize_t length = readlink(pathname, buffer, PATH_MAX - 1);
     int result = length < 0 ? -errno : 0;
-    path[length < 0 ? 0 : length] = '\0';
+    buffer[length < 0 ? 0 : length] = '\0';
     close(directory);
     return result;
 }

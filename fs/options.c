@@ -115,6 +115,19 @@ static bool parse_option_list(char *list)
     return true;
 }
 
+/* mount -a knows a line of fstab as mounted by its source, and pmufs knows its own by the type. */
+static bool name_mount(const char *source)
+{
+    SCOPED_TEXT name = {0};
+    text_printf(&name, "fsname=%s", source);
+    char *list = NULL;
+    bool added = !name.error && !fuse_opt_add_opt_escaped(&list, text_string(&name)) &&
+                 !fuse_opt_add_arg(&options.fuse, "-osubtype=pmufs") &&
+                 !fuse_opt_add_arg(&options.fuse, "-o") && !fuse_opt_add_arg(&options.fuse, list);
+    free(list);
+    return added;
+}
+
 static int check_combination(void)
 {
     if (options.registry.shared && geteuid() != 0)
@@ -132,8 +145,7 @@ int options_parse(int argc, char **argv)
                                                  {"help", no_argument, NULL, 'h'},
                                                  {"version", no_argument, NULL, 'V'},
                                                  {0}};
-    if (fuse_opt_add_arg(&options.fuse, "pmufs") ||
-        fuse_opt_add_arg(&options.fuse, "-ofsname=pmufs,subtype=pmufs"))
+    if (fuse_opt_add_arg(&options.fuse, "pmufs"))
         return EXIT_FAILURE;
     bool has_options = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, ":fhVo:", long_options, NULL)) != -1;) {
@@ -172,5 +184,5 @@ int options_parse(int argc, char **argv)
     }
     if (optind < argc)
         options.mount_point = argv[argc - 1];
-    return check_combination();
+    return name_mount(has_source ? argv[optind] : "pmufs") ? check_combination() : EXIT_FAILURE;
 }

@@ -1,12 +1,10 @@
 #include "attach.h"
 
-#include "clock.h"
 #include "closer.h"
 #include "slow.h"
 #include "task.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -150,6 +148,16 @@ static void release_held(struct attach *attach)
             closer_close_later(attach->held[member] - 1);
 }
 
+int attach_run(struct attach *attach)
+{
+    slow_work_ahead();
+    *attach->failure = (struct failure){.cpu = -1};
+    int result =
+        target_kind_is_task(attach->scope.kind) ? attach_tasks(attach) : attach_cpus(attach);
+    release_held(attach);
+    return result;
+}
+
 static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
 {
     struct part *part = part_new(0, 1, attach->counter->spec->member_count);
@@ -160,38 +168,6 @@ static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
     int result = open_members(attach, &part->cells[0], tid);
     discard_gauges(attach, &part->cells[0], true);
     free(part);
-    return result;
-}
-
-/*
- * The first task event after an idle second makes the kernel wait for several milliseconds. The
- * sentinel would pay that even for an event that a PMU then refuses, so such a PMU is asked first.
- */
-static int ask_pmu_first(struct attach *attach)
-{
-    static atomic_uint_least64_t warm_until_ns;
-    uint32_t type = attach->counter->spec->variants[0].attrs[0].type;
-    uint64_t now = clock_now_ns();
-    bool ask = now > warm_until_ns && type != PERF_TYPE_SOFTWARE && type != PERF_TYPE_TRACEPOINT;
-    int result = ask ? try_once(attach, attach->scope.number, -1, 0) : 0;
-    /* A later member may fail in a race that the real attach knows how to repeat. */
-    if (result && result != -ESRCH && !attach->failure->member)
-        return attach_fail(attach, result == -ENOMEM ? STEP_OTHER : STEP_OPEN, result);
-    warm_until_ns = now + NS_PER_SECOND;
-    return 0;
-}
-
-int attach_run(struct attach *attach)
-{
-    slow_work_ahead();
-    *attach->failure = (struct failure){.cpu = -1};
-    if (attach->counter->spec->member_count > GROUP_MEMBER_LIMIT)
-        return attach_fail(attach, STEP_OTHER, -E2BIG);
-    bool task = target_kind_is_task(attach->scope.kind);
-    int result = task ? ask_pmu_first(attach) : 0;
-    if (!result)
-        result = task ? attach_tasks(attach) : attach_cpus(attach);
-    release_held(attach);
     return result;
 }
 
@@ -222,17 +198,49 @@ static int try_cpu(struct attach *attach)
     return try_once(attach, -1, cpus->count ? cpus->cpus[0] : sched_getcpu(), 0);
 }
 
-int attach_try(const struct host *host, struct opener *opener, struct scope scope,
-               const struct spec *spec)
+static int try_spec(struct attach attach, const struct spec *spec)
 {
     if (spec->member_count > GROUP_MEMBER_LIMIT)
         return -E2BIG;
     slow_work_ahead();
-    struct counter counter = {.spec = spec, .kind = scope.kind};
+    struct counter counter = {.spec = spec, .kind = attach.scope.kind};
     counter_prepare(&counter);
-    struct failure failure = {0};
-    struct attach attach = {host, &counter, opener, scope, &failure, {0}};
-    int result = target_kind_is_task(scope.kind) ? try_threads(&attach) : try_cpu(&attach);
+    attach.counter = &counter;
+    int result = target_kind_is_task(counter.kind) ? try_threads(&attach) : try_cpu(&attach);
     release_held(&attach);
     return result;
+}
+
+int attach_try(const struct host *host, struct opener *opener, struct scope scope,
+               const struct spec *spec)
+{
+    struct failure failure = {0};
+    return try_spec((struct attach){host, NULL, opener, scope, &failure, {0}}, spec);
+}
+
+/*
+ * Two things come before an event and can take milliseconds: the rings and helpers of one that
+ * samples, and a sentinel that is the host's first task event for a while.
+ */
+static bool is_worth_trying_first(const struct spec *spec, enum target_kind kind)
+{
+    uint32_t type = spec->variants[0].attrs[0].type;
+    /* A tracepoint that did open would be slower still to close. */
+    if (type == PERF_TYPE_TRACEPOINT)
+        return false;
+    return spec_member_samples(spec, 0) ||
+           (type != PERF_TYPE_SOFTWARE && target_kind_is_task(kind) && !sentinels_exist());
+}
+
+int attach_refuse_early(struct attach *attach, const struct spec *spec)
+{
+    if (spec->member_count > GROUP_MEMBER_LIMIT)
+        return attach_fail(attach, STEP_OTHER, -E2BIG);
+    if (!is_worth_trying_first(spec, attach->scope.kind))
+        return 0;
+    int result = try_spec(*attach, spec);
+    /* What may be a race, or a matter of one CPU, is left to the real attach. */
+    bool final = !attach->failure->member && spec->variant_count == 1 && !spec->uncore &&
+                 result != -ESRCH && result != -ENODEV && result != -ENOMEM;
+    return final ? attach_fail(attach, STEP_OPEN, result) : 0;
 }

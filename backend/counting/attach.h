@@ -14,6 +14,8 @@ struct attach {
     int held[GROUP_MEMBER_LIMIT];
 };
 
+/* Fails quickly where the kernel would refuse the event only after slow preparations. */
+int attach_refuse_early(struct attach *attach, const struct spec *spec);
 /* Opens the whole counter. On a CPU scope it can be called again, for the CPUs that it lacks. */
 int attach_run(struct attach *attach);
 /* Opens the spec on one thread or CPU of the scope and closes it. Returns 0 or -errno. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,6 +25,7 @@ struct shared_ring {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct shared_ring *rings_with_room;
+static atomic_size_t sentinel_count;
 
 static void ring_free(struct shared_ring *ring)
 {
@@ -64,6 +66,7 @@ static int ring_take(struct shared_ring **out, enum step *step)
     int result = rings_with_room ? 0 : ring_add(step);
     if (!result) {
         struct shared_ring *ring = *out = rings_with_room;
+        sentinel_count++;
         if (++ring->users == SENTINELS_PER_RING)
             DL_DELETE(rings_with_room, ring);
     }
@@ -74,6 +77,7 @@ static int ring_take(struct shared_ring **out, enum step *step)
 static void ring_leave(struct shared_ring *ring)
 {
     pthread_mutex_lock(&lock);
+    sentinel_count--;
     if (ring->users-- == SENTINELS_PER_RING)
         DL_APPEND(rings_with_room, ring);
     bool unused = ring->users == 0;
@@ -112,6 +116,11 @@ void sentinel_close(struct sentinel *sentinel)
     if (sentinel->ring)
         ring_leave(sentinel->ring);
     *sentinel = SENTINEL_NONE;
+}
+
+bool sentinels_exist(void)
+{
+    return sentinel_count > 0;
 }
 
 bool sentinel_has_ended(const struct sentinel *sentinel)

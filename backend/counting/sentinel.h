@@ -20,6 +20,7 @@ struct sentinel {
 int sentinel_open(struct sentinel *sentinel, struct opener *opener,
                   const struct perf_event_attr *like, pid_t tid, enum step *step);
 void sentinel_close(struct sentinel *sentinel);
+bool sentinels_exist(void);
 bool sentinel_has_ended(const struct sentinel *sentinel);
 
 /* While it is switched on, a sentinel is a clock of the time for which its tasks run. */

@@ -201,8 +201,9 @@ struct value event_value(const struct event *event, size_t member);
 /* The members that users see: a refused name counts as one. */
 size_t event_first_member(const struct event *event);
 size_t event_member_end(const struct event *event);
-/* Everything there is to say about it now. */
-void event_findings(struct event *event, size_t member, struct findings *findings);
+/* Everything there is to say about it, given the program that its task runs now. */
+void event_findings(struct event *event, size_t member, struct program program,
+                    struct findings *findings);
 
 /* twins.c: names that encode alike. The first two need the registry lock. */
 

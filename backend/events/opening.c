@@ -18,12 +18,10 @@ __attribute__((constructor)) static void describe_tracker(void)
     tracker_attr = dummy_attr();
 }
 
-/* A task maps code on any CPU, and a thread runs code that its siblings have mapped. */
+/* A task maps code on any CPU, and before it enters a cgroup; a thread runs its siblings' code. */
 static enum target_kind tracker_kind(enum target_kind kind)
 {
-    if (target_kind_is_task(kind))
-        return TARGET_PROCESS;
-    return kind == TARGET_CPU ? TARGET_SYSTEM : kind;
+    return target_kind_is_task(kind) ? TARGET_PROCESS : TARGET_SYSTEM;
 }
 
 static int add_recorder(struct event *event, size_t member, struct scope scope)
@@ -89,7 +87,11 @@ int event_attach(struct event *event, struct opener *opener, struct scope scope,
 {
     struct attach attach = {registry_host(), &event->counter, opener, scope, failure, {0}};
     *failure = (struct failure){.cpu = -1};
-    int result = event->counter.spec ? 0 : attach_fail(&attach, STEP_OTHER, prepare(event, scope));
+    int result = 0;
+    if (!event->counter.spec)
+        result = attach_refuse_early(&attach, event->spec);
+    if (!event->counter.spec && !result)
+        result = attach_fail(&attach, STEP_OTHER, prepare(event, scope));
     for (size_t member = 0; !result && event->recorders && member < event->spec->member_count;
          member++)
         if (event->recorders[member])

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     QUICK_EVENTS = 32
@@ -70,6 +71,12 @@ static void begin_target(struct sweep *sweep, struct target *target)
     if (sweep->target_path.error)
         sweep->out->error = sweep->target_path.error;
     sweep->new_target = true;
+
+    bool look = sweep->wants_findings && target_kind_is_task(target->kind);
+    int directory = look ? target_open_directory(target) : -1;
+    sweep->program = directory < 0 ? (struct program){0} : task_program(directory);
+    if (directory >= 0)
+        close(directory);
 }
 
 static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t count)

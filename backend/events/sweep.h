@@ -15,7 +15,14 @@ struct sweep {
     /* For the visitor. */
     bool new_target;
     struct text target_path;
+    struct program program; /* that the target runs; only if findings are wanted */
 };
+
+static inline void sweep_findings(const struct sweep *sweep, struct event *event, size_t member,
+                                  struct findings *findings)
+{
+    event_findings(event, member, sweep->program, findings);
+}
 
 /* Visits the subject's event, or else each event below it that the caller may see. */
 int sweep_run(struct sweep *sweep);

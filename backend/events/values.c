@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 const char *const state_names[] = {"counting", "armed", "stopped", "starved", "exited", "refused"};
 
@@ -65,13 +64,8 @@ size_t event_member_end(const struct event *event)
 }
 
 /* Children that still count keep the sentinel from telling that the kernel dropped their parent. */
-static bool runs_setuid_program(const struct event *event)
+static bool runs_setuid_program(const struct event *event, struct program now)
 {
-    int directory = target_open_directory(event->target);
-    if (directory < 0)
-        return false;
-    struct program now = task_program(directory);
-    close(directory);
     if (program_equals(now, event->program))
         return false;
     return ((now.mode & S_ISUID) && now.uid != event->task_uid) ||
@@ -88,7 +82,8 @@ static void observe_samples(struct event *event, size_t member, struct observati
     seen->unrecorded += totals.unrecorded;
 }
 
-void event_findings(struct event *event, size_t member, struct findings *findings)
+void event_findings(struct event *event, size_t member, struct program program,
+                    struct findings *findings)
 {
     findings_add_all(findings, &event->findings);
     if (event->error)
@@ -104,7 +99,7 @@ void event_findings(struct event *event, size_t member, struct findings *finding
         .running_ns = value.total.sum.running_ns,
         .inexact_tries = counter->inexact_tries,
         .detached = event->detached,
-        .setuid_program = task && runs_setuid_program(event),
+        .setuid_program = runs_setuid_program(event, program),
         .offline_cpus = task || event->exited || event->reopen_error
                             ? 0
                             : counter->part_count - counter->open_parts,

@@ -101,7 +101,7 @@ static void visit_error(struct sweep *sweep, struct event *event)
     size_t member = sweep->subject->member;
     struct findings findings = {0};
     SCOPED_TEXT name = {0};
-    event_findings(event, member, &findings);
+    sweep_findings(sweep, event, member, &findings);
     findings_write(&findings, event->error, row_name(event, member, &name), NULL, sweep->out);
     /* A refusal that a lack of memory has cut short is still worth reading. */
     if ((findings.incomplete && !event->error) || name.error)

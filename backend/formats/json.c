@@ -11,10 +11,11 @@ struct scratch {
     size_t rows;
 };
 
-static void write_causes(struct event *event, size_t member, struct text *out)
+static void write_causes(const struct sweep *sweep, struct event *event, size_t member)
 {
+    struct text *out = sweep->out;
     struct findings findings = {0};
-    event_findings(event, member, &findings);
+    sweep_findings(sweep, event, member, &findings);
     for (const struct finding *finding = findings.first; finding; finding = finding->next) {
         if (finding == findings_find(&findings, finding->cause))
             text_printf(out, "%s\"%s\"", finding == findings.first ? "" : ",", finding->cause);
@@ -58,7 +59,7 @@ static void visit(struct sweep *sweep, struct event *event)
         text_add(out, ",\"unit\":");
         write_string_or_null(row_unit(event, member), out);
         text_add(out, ",\"causes\":[");
-        write_causes(event, member, out);
+        write_causes(sweep, event, member);
         text_add(out, "]}");
     }
 }

@@ -55,14 +55,14 @@ static void write_ratio_lines(const struct event *event, struct text *out)
     }
 }
 
-static void write_finding_lines(const struct caller *caller, struct event *event, struct text *out)
+static void write_finding_lines(const struct sweep *sweep, struct event *event, struct text *out)
 {
     struct findings findings = {0};
-    event_findings(event, WHOLE_GROUP, &findings);
+    sweep_findings(sweep, event, WHOLE_GROUP, &findings);
     for (const struct finding *finding = findings.first; finding; finding = finding->next) {
         escape_field(out, event->name);
         text_printf(out, ": %s", finding->cause);
-        if (event_access(caller, event) == ACCESS_FULL) {
+        if (event_access(sweep->subject->caller, event) == ACCESS_FULL) {
             text_add(out, ": ");
             escape_field(out, finding->why);
         }
@@ -91,7 +91,7 @@ static void visit(struct sweep *sweep, struct event *event)
         write_member(event, member, out);
     if (event->spec && event->spec->group)
         write_ratio_lines(event, out);
-    write_finding_lines(sweep->subject->caller, event, sweep->context);
+    write_finding_lines(sweep, event, sweep->context);
 }
 
 int write_summary(const struct subject *subject, struct text *out)

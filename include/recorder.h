@@ -38,7 +38,10 @@ void recorder_prepare(const struct recorder *recorder, enum ring_role role,
 int recorder_attach(struct recorder *recorder, enum ring_role role, int cpu, int fd);
 /* Takes in what is left, and unmaps the role's ring on one CPU, or on all if `cpu` is -1. */
 void recorder_detach(struct recorder *recorder, enum ring_role role, int cpu);
-/* Tracking is attached and sampling is next: learns the mappings that already exist. */
+/*
+ * Tracking is attached and sampling is next: learns the mappings that already exist. Only the
+ * first call, recorder_free, the write functions and stream_read ever wait for a helper.
+ */
 int recorder_begin(struct recorder *recorder);
 /* No sample will come until the next recorder_begin: streams end, and helpers are let go. */
 void recorder_finish(struct recorder *recorder);

@@ -45,7 +45,7 @@ int recorder_write_samples(struct recorder *recorder, struct text *out)
     limit_size(out);
     uint64_t end = name_everything(recorder).samples;
     struct recording *recording = &recorder->recording;
-    uint64_t first = recording->log.first < end ? recording->log.first : end;
+    uint64_t first = recording->log.first;
     lines_write_header(out);
     lines_write_missing("dropped", first - recording->first_sample, out);
     lines_write_missing("lost", recorder_lost(recorder), out);

@@ -148,6 +148,7 @@ void report_flame(struct call_tree *tree, const char *title, struct text *out)
                 "<svg id=\"frames\" x=\"1%%\" width=\"98%%\">\n",
                 tree->root.total.weight ? "Click a frame to zoom in, or \"all\" to zoom out"
                                         : "No samples");
-    add_frames(out, tree, rows);
+    if (tree->root.total.weight)
+        add_frames(out, tree, rows);
     text_printf(out, "</svg>\n%s</svg>\n", zoom_script);
 }

@@ -20,10 +20,10 @@ struct level {
 
 /* By mem_lvl_num. The numbers are spelt out because older headers lack some. */
 static const struct level numbered_levels[16] = {
-    [0x1] = {"L1", true},   [0x2] = {"L2", true},     [0x3] = {"L3", true},
-    [0x4] = {"L4", true},   [0x5] = {"L2 MHB", true}, [0x6] = {"memory-side cache", true},
-    [0x7] = {"L0", true},   [0x8] = {"uncached"},     [0x9] = {"CXL"},
-    [0xa] = {"I/O"},        [0xb] = {"cache", true},  [0xc] = {"LFB", true},
+    [0x1] = {"L1", true},   [0x2] = {"L2", true},        [0x3] = {"L3", true},
+    [0x4] = {"L4", true},   [0x5] = {"L2 MHB", true},    [0x6] = {"memory-side cache", true},
+    [0x7] = {"L0", true},   [0x8] = {"uncached", false}, [0x9] = {"CXL", false},
+    [0xa] = {"I/O", false}, [0xb] = {"cache", true},     [0xc] = {"LFB", true},
     [0xd] = {"RAM", false}, [0xe] = {"PMEM", false},
 };
 
@@ -49,7 +49,9 @@ void lines_write_source(uint64_t source, struct text *out)
     union perf_mem_data_src fields = {.val = source};
     unsigned number = fields.mem_lvl_num;
     bool remote = fields.mem_remote;
-    /* Intel's driver gives uncached memory the number of "not available", and a bit. */
+    /* Intel's driver numbers some remote RAM as L3, and uncached memory as "not available". */
+    if (fields.mem_lvl & (PERF_MEM_LVL_REM_RAM1 | PERF_MEM_LVL_REM_RAM2))
+        number = PERF_MEM_LVLNUM_NA;
     for (size_t i = 0; i < ARRAY_LENGTH(level_bits) && !numbered_levels[number].name; i++) {
         if (fields.mem_lvl & level_bits[i].bits) {
             number = level_bits[i].number;

@@ -53,7 +53,8 @@ static void open_object(struct recorder *recorder, struct object *object)
 
 /* Takes the answers for the first locations of a list, and returns the rest of the list. */
 static struct location *give_names(struct objects *objects, struct object *object,
-                                   struct location *list, size_t count, const struct text *answers)
+                                   struct location *list, size_t count, const struct text *answers,
+                                   bool ask_again)
 {
     size_t position = 0;
     for (size_t i = 0; i < count; i++) {
@@ -67,7 +68,7 @@ static struct location *give_names(struct objects *objects, struct object *objec
             location->symbol = symbol;
             location->symbol_offset = offset;
             location->named = true;
-        } else if (object->origin.kind == OBJECT_JIT) {
+        } else if (ask_again || name) {
             LL_PREPEND(object->missed, location);
         }
     }
@@ -89,9 +90,11 @@ static void name_locations(struct recorder *recorder, struct object *object)
         let_go(recorder);
         int result = symbolizer_look_up(&recorder->symbolizer, object, offsets, count, &answers);
         recorder_lock(recorder);
-        list = give_names(objects, object, list, count, &answers);
-        /* A JIT map may be written later. Anything else would only fail again. */
-        object->nameless = result && (object->origin.kind != OBJECT_JIT || result == -EAGAIN);
+        /* A JIT map grows, and a shortage passes. Anything else would only fail again. */
+        bool ask_again = (object->origin.kind == OBJECT_JIT && result != -EAGAIN) ||
+                         result == -EDQUOT || result == -ENOMEM || result == -EMFILE;
+        list = give_names(objects, object, list, count, &answers, ask_again);
+        object->nameless = result && !ask_again;
     }
     objects_update(objects, object);
 }

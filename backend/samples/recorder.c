@@ -240,13 +240,30 @@ static int add_every_process(struct processes *processes)
     return 0;
 }
 
+/* Opens the mapped files before the caller's next step can delete them. */
+static int await_mappings(struct recorder *recorder)
+{
+    recorder_lock_both(recorder);
+    /* A busy host makes new chores without end, and a stalled helper is slow over each. */
+    uint64_t deadline = nanoseconds_on(CLOCK_MONOTONIC) + 2 * SECOND;
+    while (!recorder->symbolizer.start_error && nanoseconds_on(CLOCK_MONOTONIC) < deadline &&
+           naming_do_chore(recorder, CHORE_OPEN))
+        continue;
+    int result = recorder->symbolizer.start_error;
+    recorder->symbolizer.start_error = 0;
+    schedule_chores(recorder);
+    recorder_unlock_both(recorder);
+    return result;
+}
+
 int recorder_begin(struct recorder *recorder)
 {
     slow_work_ahead();
     struct processes *processes = &recorder->recording.processes;
-    recorder_lock_both(recorder);
+    recorder_lock(recorder);
     if (recorder->tracking_lapsed)
         processes_forget(processes);
+    bool resuming = recorder->finished;
     recorder->tracking_lapsed = false;
     recorder->finished = false;
     int result = 0;
@@ -254,16 +271,10 @@ int recorder_begin(struct recorder *recorder)
         result = add_every_process(processes);
     else if (!processes_get(processes, recorder->pid))
         result = -ENOMEM;
-
-    /* A busy host makes new chores without end, and a stalled helper is slow over each. */
-    uint64_t deadline = nanoseconds_on(CLOCK_MONOTONIC) + 2 * SECOND;
-    recorder->symbolizer.start_error = 0;
-    while (!result && nanoseconds_on(CLOCK_MONOTONIC) < deadline &&
-           naming_do_chore(recorder, CHORE_OPEN))
-        result = recorder->symbolizer.start_error;
-    schedule_chores(recorder);
-    recorder_unlock_both(recorder);
-    return result;
+    if (resuming)
+        schedule_chores(recorder);
+    recorder_unlock(recorder);
+    return result || resuming ? result : await_mappings(recorder);
 }
 
 void recorder_finish(struct recorder *recorder)
@@ -279,17 +290,30 @@ void recorder_finish(struct recorder *recorder)
     recorder_unlock(recorder);
 }
 
+/* Newer kernels also count periods that a clock's timer was too late for, and never sampled. */
+static uint64_t kernel_lost(const struct recorder *recorder)
+{
+    bool could_be_real = !recorder->recording.layout.timed || recorder->rings.were_full;
+    return could_be_real ? recorder->kernel_lost : 0;
+}
+
 void recorder_reset(struct recorder *recorder)
 {
     slow_work_ahead();
-    recorder_lock_both(recorder);
+    recorder_lock(recorder);
     recorder_drain(recorder);
     for (size_t i = 0; i < recorder->rings.count; i++)
         recorder->rings.all[i].reset_at = recorder->rings.all[i].tail;
+    /* Whoever is waiting for a helper still needs the tables, and must not hold the caller up. */
+    if (pthread_mutex_trylock(&recorder->naming) == 0) {
+        recording_clear_tables(&recorder->recording);
+        pthread_mutex_unlock(&recorder->naming);
+    }
     recording_reset(&recorder->recording);
-    recorder->kernel_lost_earlier += recorder->kernel_lost;
+    recorder->kernel_lost_earlier += kernel_lost(recorder);
     recorder->kernel_lost = 0;
-    recorder_unlock_both(recorder);
+    recorder->rings.were_full = false;
+    recorder_unlock(recorder);
 }
 
 void recorder_set_lost(struct recorder *recorder, uint64_t lost)
@@ -304,7 +328,13 @@ uint64_t recorder_lost(const struct recorder *recorder)
 {
     const struct recording *recording = &recorder->recording;
     return recording->lost_in_hardware +
-           (recorder->kernel_counts_lost ? recorder->kernel_lost : recording->lost_in_rings);
+           (recorder->kernel_counts_lost ? kernel_lost(recorder) : recording->lost_in_rings);
+}
+
+uint64_t recorder_ever_lost(const struct recorder *recorder)
+{
+    uint64_t counted = recorder->kernel_lost_earlier + kernel_lost(recorder);
+    return counted > recorder->recording.ever_lost ? counted : recorder->recording.ever_lost;
 }
 
 void recorder_totals(struct recorder *recorder, struct sample_totals *out)

@@ -50,11 +50,20 @@ int recording_init(struct recording *recording, const struct recorder_options *o
     return processes_init(&recording->processes, options->account);
 }
 
+void recording_clear_tables(struct recording *recording)
+{
+    stacks_clear(&recording->stacks);
+    objects_clear_locations(&recording->processes.objects);
+}
+
 void recording_reset(struct recording *recording)
 {
     sample_log_clear(&recording->log);
-    stacks_clear(&recording->stacks);
-    objects_clear_locations(&recording->processes.objects);
+    for (struct frame *frame = recording->stacks.table; frame; frame = frame->hh.next)
+        frame->tally = (struct tally){0};
+    struct location *location = recording->processes.objects.locations.table;
+    for (; location; location = location->hh.next)
+        location->tally = (struct tally){0};
     recording->first_sample = recording->log.end;
     recording->throttles = 0;
     recording->lost_in_rings = 0;
@@ -65,6 +74,7 @@ void recording_reset(struct recording *recording)
 
 void recording_free(struct recording *recording)
 {
+    recording_clear_tables(recording);
     recording_reset(recording);
     processes_free(&recording->processes);
 }
@@ -127,11 +137,12 @@ static void descend_callers(struct descent *descent, struct processes *processes
 
 static const char *process_name(const struct process *process, pid_t pid)
 {
-    static const char idle[PROCESS_NAME_SIZE] = "swapper";
+    /* The idle task, and every process outside the daemon's pid namespace. */
+    static const char unnumbered[PROCESS_NAME_SIZE] = "[pid 0]";
     static const char unknown[PROCESS_NAME_SIZE] = "[unknown]";
     if (process)
         return process->facts.name;
-    return pid == 0 ? idle : unknown;
+    return pid == 0 ? unnumbered : unknown;
 }
 
 static void add_sample(struct recording *recording, int cpu, const struct perf_event_header *record)

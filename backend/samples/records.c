@@ -21,6 +21,7 @@ struct layout layout_of(const struct perf_event_attr *attr)
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
                   (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
         .period = attr->sample_period,
+        .timed = is_clock(attr),
         /* The kernel turns the frequency of a clock into a fixed period. */
         .weighted = varies && !is_clock(attr),
     };
@@ -34,6 +35,8 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
     attr->watermark = 1;
     if (role == RING_SAMPLES) {
         attr->sample_type = layout->fields;
+        /* Newer kernels want the right to sample the kernel otherwise. */
+        attr->exclude_callchain_kernel = attr->exclude_kernel;
         attr->wakeup_watermark = 0; /* half of the ring, whatever size it gets */
         return;
     }

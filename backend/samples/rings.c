@@ -147,20 +147,23 @@ static void sift_down(struct ring **heap, size_t count, size_t at)
 }
 
 /* A LOST record would come only with the next one that fits, long after the samples it affects. */
-static void look_for_gap(struct ring *ring, uint64_t head, uint64_t tail)
+static void check_room(struct rings *rings, struct ring *ring, uint64_t head, uint64_t tail)
 {
-    if (ring->role == RING_TRACKING && head - tail > ring->size - LARGEST_TRACKING_RECORD)
+    uint64_t room = ring->size - (head - tail);
+    if (ring->role == RING_SAMPLES)
+        rings->were_full |= room < ring->size / 4 && room < UINT16_MAX;
+    else if (room < LARGEST_TRACKING_RECORD)
         ring->gap = head;
 }
 
-static void release(struct ring *ring, const struct ring_reader *reader)
+static void release(struct rings *rings, struct ring *ring, const struct ring_reader *reader)
 {
     uint64_t before = ring->control->data_tail;
     if (before == ring->tail)
         return;
     __atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_SEQ_CST);
     uint64_t known = ring->gap;
-    look_for_gap(ring, load_head(ring), before);
+    check_room(rings, ring, load_head(ring), before);
     /* Only one gap is remembered, so an earlier one that is still ahead takes effect now. */
     if (ring->gap != known && known > ring->tail)
         reader->gap(reader->context);
@@ -181,7 +184,7 @@ void rings_drain(struct rings *rings, const struct ring_reader *reader)
         struct ring *ring = &rings->all[i];
         ring->head = load_head(ring);
         if (ring->gap <= ring->tail)
-            look_for_gap(ring, ring->head, ring->tail);
+            check_room(rings, ring, ring->head, ring->tail);
         if (peek(ring)) {
             heap[count++] = ring;
             owing += ring->tail < ring->due;
@@ -201,5 +204,5 @@ void rings_drain(struct rings *rings, const struct ring_reader *reader)
         sift_down(heap, count, 0);
     }
     for (size_t i = 0; i < rings->count; i++)
-        release(&rings->all[i], reader);
+        release(rings, &rings->all[i], reader);
 }

@@ -25,6 +25,7 @@ struct rings {
     struct ring *all;
     struct ring **heap; /* room for a drain to order them */
     size_t count;
+    bool were_full; /* a ring of samples, or nearly so; for the caller to clear */
 };
 
 struct ring_reader {

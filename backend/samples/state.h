@@ -43,9 +43,11 @@ struct recorder {
 
 void recorder_lock(struct recorder *recorder);
 void recorder_unlock(struct recorder *recorder);
-/* These two need `lock`. */
+/* These three need `lock`. */
 void recorder_drain(struct recorder *recorder);
 uint64_t recorder_lost(const struct recorder *recorder);
+/* Through resets. */
+uint64_t recorder_ever_lost(const struct recorder *recorder);
 
 /* Takes `naming`, and then `lock`. */
 void recorder_lock_both(struct recorder *recorder);

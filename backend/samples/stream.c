@@ -23,12 +23,6 @@ struct stream {
     struct stream *prev, *next;
 };
 
-static uint64_t ever_lost(const struct recorder *recorder)
-{
-    uint64_t counted = recorder->kernel_lost_earlier + recorder->kernel_lost;
-    return counted > recorder->recording.ever_lost ? counted : recorder->recording.ever_lost;
-}
-
 /* Makes the latest samples streamable, unless someone else is talking to the helpers. */
 static void advance(struct recorder *recorder)
 {
@@ -54,7 +48,7 @@ static void advance(struct recorder *recorder)
 static bool is_ready(const struct stream *stream)
 {
     return stream->position < stream->recorder->streamable || stream->position >= stream->end ||
-           stream->lost_seen < ever_lost(stream->recorder);
+           stream->lost_seen < recorder_ever_lost(stream->recorder);
 }
 
 int stream_open(struct recorder *recorder, void (*wake)(void *context), void *context,
@@ -74,7 +68,7 @@ int stream_open(struct recorder *recorder, void (*wake)(void *context), void *co
         .context = context,
         .position = log->end,
         .end = recorder->finished ? log->end : UINT64_MAX,
-        .lost_seen = ever_lost(recorder),
+        .lost_seen = recorder_ever_lost(recorder),
     };
     DL_APPEND(recorder->streams, stream);
     recorder_unlock(recorder);
@@ -89,8 +83,8 @@ static void write_lines(struct stream *stream, size_t wanted, struct text *out)
     size_t start = out->length;
     uint64_t oldest = recording->log.first < stream->end ? recording->log.first : stream->end;
     uint64_t lost = 0;
-    if (stream->lost_seen < ever_lost(recorder))
-        lost = ever_lost(recorder) - stream->lost_seen;
+    if (stream->lost_seen < recorder_ever_lost(recorder))
+        lost = recorder_ever_lost(recorder) - stream->lost_seen;
     stream->lost_seen += lost;
     if (stream->position < oldest) {
         lost += oldest - stream->position;

@@ -4,10 +4,12 @@
 
 #include <errno.h>
 #include <sys/epoll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    BATCH = 64
+    BATCH = 64,
+    NICENESS = -10
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -19,6 +21,8 @@ static int poller = -1;
 static void *wait_for_rings(void *unused)
 {
     (void)unused;
+    /* On a busy host a late drain loses samples. This affects one thread, if it is allowed. */
+    setpriority(PRIO_PROCESS, 0, NICENESS);
     for (;;) {
         struct epoll_event events[BATCH];
         int count = epoll_wait(poller, events, BATCH, -1);

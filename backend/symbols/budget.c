@@ -7,9 +7,15 @@ enum {
     BOOKKEEPING = 32 /* malloc's header, and a share of a hash table's buckets */
 };
 
+size_t budget_allowance(const struct budget *budget)
+{
+    size_t half = (budget->used + account_available(budget->account, RESOURCE_SAMPLE_BYTES)) / 2;
+    return half < budget->limit ? half : budget->limit;
+}
+
 int budget_charge(struct budget *budget, size_t size)
 {
-    if (size > budget->limit - budget->used ||
+    if (budget->used + size > budget_allowance(budget) ||
         account_charge(budget->account, RESOURCE_SAMPLE_BYTES, size))
         return -EDQUOT;
     budget->used += size;

@@ -30,7 +30,7 @@ struct object {
 
     const struct symbol *symbol; /* for its locations that have no name; made on first use */
     struct location *unnamed;    /* not looked up yet */
-    struct location *missed;     /* not in a JIT map so far */
+    struct location *missed;     /* found no name, but may later */
 
     enum chore chore;
     struct object *prev, *next; /* among those with the same chore */
@@ -64,7 +64,7 @@ bool object_may_be_rewritten(const struct object *object);
 struct location *objects_locate(struct objects *objects, struct object *object, uint64_t offset);
 /* Hands over the object's list of locations that were not looked up yet. */
 struct location *objects_take_unnamed(struct objects *objects, struct object *object);
-/* Asks again for what its JIT map lacked, since those files grow. NULL means every object. */
+/* Asks again for the names that it missed. NULL means every object. */
 void objects_retry_missed(struct objects *objects, struct object *object);
 void objects_clear_locations(struct objects *objects);
 void objects_free(struct objects *objects);

@@ -52,6 +52,18 @@ static long last_number(const char *status, const char *key, long otherwise)
     return tab ? strtol(tab, NULL, 10) : otherwise;
 }
 
+/* In `status` a newline is "\n" and a backslash is doubled. */
+static void copy_name(char name[PROCESS_NAME_SIZE], const char *at)
+{
+    for (size_t i = 0; i < PROCESS_NAME_SIZE - 1 && *at && *at != '\n'; i++, at++) {
+        bool escaped = *at == '\\' && at[1];
+        at += escaped;
+        name[i] = *at;
+        if (escaped && *at == 'n')
+            name[i] = '\n';
+    }
+}
+
 int proc_read_status(pid_t pid, struct process_status *status)
 {
     char path[PROC_PATH_SIZE];
@@ -72,8 +84,7 @@ int proc_read_status(pid_t pid, struct process_status *status)
         .inner_pid = (pid_t)last_number(lines, "\nNSpid:", pid),
         .file_uid = (uid_t)last_number(lines, "\nUid:", 0),
     };
-    (void)snprintf(status->facts.name, sizeof status->facts.name, "%.*s",
-                   (int)strcspn(name + 1, "\n"), name + 1);
+    copy_name(status->facts.name, name + 1);
     return 0;
 }
 
@@ -104,8 +115,13 @@ static void parse_line(char *at, struct text *regions)
     if (length > strlen(deleted) && strcmp(at + length - strlen(deleted), deleted) == 0)
         length -= strlen(deleted);
     text_add_bytes(regions, &region, sizeof region);
-    text_add_bytes(regions, at, length);
-    text_add_char(regions, '\0');
+    at[length] = '\0';
+    static const char newline[] = "\\012";
+    for (char *next = NULL; (next = strstr(at, newline)); at = next + strlen(newline)) {
+        text_add_bytes(regions, at, (size_t)(next - at));
+        text_add_char(regions, '\n');
+    }
+    text_add_bytes(regions, at, strlen(at) + 1);
 }
 
 int proc_parse_maps(char *maps, struct text *regions)

@@ -27,7 +27,8 @@ int processes_init(struct processes *processes, struct account *account)
     processes->unknown = get_pseudo_file(processes, OBJECT_UNKNOWN, "[unknown]");
     if (processes->kernel && processes->vdso && processes->unknown)
         return 0;
-    return account_available(account, RESOURCE_SAMPLE_BYTES) < NAME_LIMIT ? -EDQUOT : -ENOMEM;
+    return account_available(account, RESOURCE_SAMPLE_BYTES) < 2 * (size_t)NAME_LIMIT ? -EDQUOT
+                                                                                      : -ENOMEM;
 }
 
 static void move_to_list(struct process *process, struct process **list)

@@ -113,10 +113,8 @@ static int ask_opener(struct symbolizer *symbolizer, const struct opener_request
 static int ask_parser(struct symbolizer *symbolizer, struct parser_request *request, int fd,
                       struct parser_reply *reply)
 {
-    /* Tables can be loaded again, so they leave half of the user's room to samples. */
     struct budget *tables = &symbolizer->tables;
-    size_t room = account_available(tables->account, RESOURCE_SAMPLE_BYTES) / 2;
-    request->allowance = room < tables->limit - tables->used ? tables->used + room : tables->limit;
+    request->allowance = budget_allowance(tables);
     size_t size = offsetof(struct parser_request, offsets) + request->count * sizeof(uint64_t);
     int result = talk(symbolizer, &symbolizer->parser,
                       &(struct exchange){request, size, fd, reply, sizeof *reply});
@@ -124,18 +122,26 @@ static int ask_parser(struct symbolizer *symbolizer, struct parser_request *requ
         return result;
     if (reply->memory < tables->used)
         budget_refund(tables, tables->used - reply->memory);
-    else
+    else if (reply->memory > tables->used)
         result = budget_charge(tables, reply->memory - tables->used);
     return check_talk(symbolizer, &symbolizer->parser, result) ? result
                                                                : result_of_reply(reply->result);
+}
+
+/* If the opener has died since its last answer, another one can answer this as well. */
+static int ask_any_opener(struct symbolizer *symbolizer, const struct opener_request *request,
+                          struct opener_reply *reply)
+{
+    int result = ask_opener(symbolizer, request, -1, reply);
+    return result == -EPIPE ? ask_opener(symbolizer, request, -1, reply) : result;
 }
 
 int symbolizer_read_process(struct symbolizer *symbolizer, pid_t pid, struct process_facts *facts,
                             struct text *regions)
 {
     struct opener_request request = {.task = OPENER_READ_PROCESS, .origin.pid = pid};
-    struct opener_reply reply;
-    int result = ask_opener(symbolizer, &request, -1, &reply);
+    struct opener_reply reply = {0};
+    int result = ask_any_opener(symbolizer, &request, &reply);
     if (result)
         return result;
     *facts = reply.facts;
@@ -147,8 +153,8 @@ int symbolizer_open(struct symbolizer *symbolizer, struct object *object, struct
 {
     struct opener_request request = {.task = OPENER_OPEN, .origin = object->origin};
     (void)snprintf(request.path, sizeof request.path, "%s", object->path);
-    struct opener_reply reply;
-    int result = ask_opener(symbolizer, &request, -1, &reply);
+    struct opener_reply reply = {0};
+    int result = ask_any_opener(symbolizer, &request, &reply);
     if (result)
         return result;
     *file = reply.file;
@@ -175,7 +181,7 @@ static int pass_to_parser(struct symbolizer *symbolizer, const struct object *ob
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, link))
         return -errno;
     pass->handle = object->held.handle;
-    struct opener_reply passed;
+    struct opener_reply passed = {0};
     int result = ask_opener(symbolizer, pass, link[0], &passed);
     if (!result) {
         struct parser_request load = {
@@ -219,7 +225,7 @@ static int look_up_loaded(struct symbolizer *symbolizer, const struct object *ob
         .task = PARSER_LOOK_UP, .content = object->content, .count = count};
     for (size_t i = 0; i < count; i++)
         request.offsets[i] = offsets[i];
-    struct parser_reply reply;
+    struct parser_reply reply = {0};
     int result = ask_parser(symbolizer, &request, -1, &reply);
     if (result)
         return result;
@@ -237,6 +243,8 @@ int symbolizer_look_up(struct symbolizer *symbolizer, struct object *object,
     if (result != -ENOENT || refreshed)
         return result;
     result = load(symbolizer, object, false);
+    if (result == -EPIPE && symbolizer->opener.socket < 0)
+        result = load(symbolizer, object, false);
     return result ? result : look_up_loaded(symbolizer, object, offsets, count, answers);
 }
 

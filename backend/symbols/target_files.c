@@ -71,7 +71,13 @@ int target_open_root(const struct origin *origin)
     int root = find_in_task(origin->pid, "root");
     if (root < 0)
         root = find_in_task(origin->parent, "root");
-    return root < 0 ? or_errno(open("/", HANDLE_ONLY)) : root;
+    if (root < 0)
+        root = or_errno(open("/", HANDLE_ONLY));
+    if (root < 0 || origin->kind != OBJECT_JIT)
+        return root;
+    int tmp = find_below(root, "/tmp", O_DIRECTORY);
+    close(root);
+    return tmp;
 }
 
 static bool has_id(int file, const struct stat *status, const struct file_id *id)
@@ -137,19 +143,18 @@ int target_open_debug_file(int root, const struct build_id *id)
     return file < 0 ? open_regular(find_below(AT_FDCWD, text_string(&path), 0), &status) : file;
 }
 
-int target_open_jit_map(int root, const struct process_status *status)
+int target_open_jit_map(int tmp, const struct process_status *status)
 {
     char path[SHORT_PATH_SIZE];
-    (void)snprintf(path, sizeof path, "/tmp/perf-%d.map", status->inner_pid);
+    (void)snprintf(path, sizeof path, "perf-%d.map", status->inner_pid);
     struct stat map;
-    int file = open_regular(find_below(root, path, O_NOFOLLOW), &map);
+    int file = open_regular(find_below(tmp, path, O_NOFOLLOW), &map);
     /* Anyone can make a file in /tmp. */
     return file < 0 ? file : keep_if(map.st_uid == status->file_uid || map.st_uid == 0, file);
 }
 
 int target_open_vdso(void)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): getauxval gives addresses as numbers. */
     const ElfW(Ehdr) *image = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
     if (!image)
         return -ENOENT;

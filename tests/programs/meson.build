@@ -17,3 +17,11 @@ foreach name : [
 endforeach
 
 shared_module('ivy-bridge-kernel', 'ivy_bridge_kernel.c', c_args: unsanitized, link_args: unsanitized)
+
+# Optimized whatever the build type is, and with frame pointers for the kernel to follow.
+profiled_flags = unsanitized + ['-O1', '-fno-omit-frame-pointer', '-mno-omit-leaf-frame-pointer']
+executable('profiled', 'profiled.c', c_args: profiled_flags, link_args: unsanitized, pie: true)
+foreach name : ['alpha', 'omega']
+  shared_library('profiled-' + name, 'profiled_library.c',
+    c_args: profiled_flags + ['-DPRIVATE=' + name], link_args: unsanitized + ['-Wl,--build-id'])
+endforeach

@@ -1,0 +1,56 @@
+#!/bin/sh
+# Names stay right when a binary is deleted, replaced or written over.
+# builds: plain asan tsan
+. "$TESTS/lib.sh"
+. "$TESTS/samples-lib.sh"
+
+daemon_start -o allow_other
+alpha=$PROGRAMS/libprofiled-alpha.so
+omega=$PROGRAMS/libprofiled-omega.so
+
+for uid in 0 1000; do
+    echo "replaced before mkdir, by user $uid"
+    cp "$PROGRAMS/profiled" program
+    paused as-user $uid ./program stop split 200
+    rm program
+    cp "$PROGRAMS/workload" program
+    as-user $uid mkdir "$PMU/$PID/$CLOCK"
+    run_out
+    assert_named "$PMU/$PID/$CLOCK" heavy "$SCRATCH/program"
+done
+
+echo "written over after it has exited, while its parent goes on"
+cat >script <<END
+cp "$PROGRAMS/profiled" program
+./program split 200
+cp "$PROGRAMS/workload" program
+./program spin 200
+: >program
+exec profiled stop
+END
+paused profiled stop exec sh -e script
+event=$PMU/$PID/$CLOCK
+mkdir "$event"
+step
+assert_named "$event" heavy "$SCRATCH/program"
+assert_named "$event" loop "$SCRATCH/program"
+
+echo "a library written over between two loads"
+cp "$alpha" plugin.so
+paused profiled stop library ./plugin.so 200 stop library ./plugin.so 200
+event=$PMU/$PID/$CLOCK
+mkdir "$event"
+step
+cp "$omega" plugin.so
+run_out
+rm plugin.so
+assert_eq "$(rows "$event/samples" | cut -f 7 | grep -Eo '^(alpha|omega)' | uniq | xargs)" "alpha omega"
+
+echo "the files of a process that has exited are let go"
+mkdir volume
+mount -t tmpfs volume volume
+cp "$PROGRAMS/profiled" volume
+mkdir "$PMU/system/$CLOCK"
+volume/profiled split 200
+wait_until umount volume 2>/dev/null
+assert_named "$PMU/system/$CLOCK" heavy "$SCRATCH/volume/profiled"

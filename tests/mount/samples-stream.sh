@@ -1,0 +1,83 @@
+#!/bin/sh
+# stream gives every sample from its opening on, waits without holding a worker, and ends.
+# builds: plain asan tsan
+. "$TESTS/lib.sh"
+. "$TESTS/samples-lib.sh"
+
+has_rows() {
+    [ "$(rows "$1" | wc -l)" -eq "$2" ]
+}
+
+daemon_start -o keep=5000
+workload_start
+event=$PMU/$PID/$WATCH:period=1
+mkdir "$event"
+tell "$PID" write 7
+
+echo "O_NONBLOCK, poll and small reads"
+python3 - "$event/stream" "$PID" <<'END'
+import os, select, subprocess, sys
+stream = os.open(sys.argv[1], os.O_RDONLY | os.O_NONBLOCK)
+poll = select.poll()
+poll.register(stream, select.POLLIN)
+def read(size):
+    try:
+        return os.read(stream, size)
+    except BlockingIOError:
+        return None
+assert read(4096) is None and not poll.poll(100)
+subprocess.run(['workload', 'tell', sys.argv[2], 'write', '3'], check=True)
+text = b''
+while text.count(b'\n') < 3:
+    assert poll.poll(30000)
+    text += read(5)
+assert read(4096) is None and not poll.poll(100)
+assert [line.count(b'\t') for line in text.splitlines()] == [10] * 3, text
+END
+
+echo "Ctrl-C"
+status=0
+timeout -s INT --preserve-status 0.3 cat "$event/stream" || status=$?
+assert_eq $status 130 "the status of an interrupted cat"
+
+echo "100 readers wait, and each gets the lines of the samples file"
+control "$event" reset
+readers=
+for number in $(seq 100); do
+    exec 3<"$event/stream"
+    cat <&3 >"copy-$number" &
+    readers="$readers $!"
+done
+exec 3<&-
+few_threads() {
+    [ "$(field "/proc/$DAEMON/status" Threads)" -lt 20 ]
+}
+assert_file "$event/count" 0
+wait_until few_threads
+tell "$PID" write 1000
+assert_file "$event/count" 1000
+rows "$event/samples" >expected
+assert has_rows expected 1000
+for number in $(seq 100); do
+    wait_until cmp -s expected "copy-$number"
+done
+
+echo "rmdir ends them"
+rmdir "$event"
+for reader in $readers; do
+    wait "$reader"
+done
+
+echo "a reader that falls behind is told what it has lost, and the target's exit ends it"
+mkdir "$event"
+exec 3<"$event/stream"
+tell "$PID" write 12000
+workload_end "$PID"
+cat <&3 >late
+assert_eq "$(head -n 1 late)" '# lost 7000' "the first line"
+assert has_rows late 5000
+assert_eq "$(missing "$event/samples" dropped)" 7000 "dropped samples"
+rows "$event/samples" >expected
+rows late | cmp expected -
+assert_covers "$event"
+assert_file "$event/stream" ''

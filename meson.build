@@ -15,3 +15,8 @@ includes = include_directories('include')
 subdir('backend')
 subdir('fs')
 subdir('tests')
+
+docdir = get_option('datadir') / 'doc/pmufs'
+subdir('docs')
+subdir('examples')
+subdir('packaging')

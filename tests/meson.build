@@ -1,5 +1,6 @@
 subdir('programs')
 subdir('bench')
+subdir('fuzz')
 
 cmocka = dependency('cmocka', required: false)
 if cmocka.found()

@@ -64,7 +64,7 @@ static uint64_t default_length(const struct perf_event_attr *attr)
         return sizeof(long);
     /* perf's 4 bytes, or as many as the address is aligned for. */
     uint64_t length = HW_BREAKPOINT_LEN_4;
-    while (attr->bp_addr % length)
+    while (attr->bp_addr & (length - 1))
         length /= 2;
     return length;
 }

@@ -1,6 +1,5 @@
 #include "entry.h"
 
-#include "escape.h"
 #include "hash.h"
 #include "native.h"
 #include "pmus.h"
@@ -24,14 +23,6 @@ struct trial {
     struct findings findings;
     struct attempt attempt;
 };
-
-static void write_line(struct text *out, const char *key, const char *value)
-{
-    text_add(out, key);
-    text_add(out, ": ");
-    escape_field(out, value);
-    text_add_char(out, '\n');
-}
 
 static void trial_begin(struct request *request, const char *name, struct trial *trial)
 {
@@ -129,16 +120,16 @@ static void write_encoding(struct request *request, const struct spec *spec, str
         struct words members = {0};
         for (size_t i = 0; i < spec->member_count; i++)
             words_add(request, &members, spec->members[i].name);
-        write_line(out, "members", words_list(request, &members));
+        findings_write_line(out, "members", words_list(request, &members));
         return;
     }
-    write_line(
+    findings_write_line(
         out, "encoding",
         say(request, "type=%u %s", spec->variants[0].attrs->type, encoding_of(request, spec)));
     if (spec->members->unit)
-        write_line(out, "unit", spec->members->unit);
+        findings_write_line(out, "unit", spec->members->unit);
     if (spec->members->scale != 1)
-        write_line(out, "scale", say(request, "%.10g", spec->members->scale));
+        findings_write_line(out, "scale", say(request, "%.10g", spec->members->scale));
 }
 
 static void write_mask(struct request *request, const struct entry *entry,
@@ -147,11 +138,11 @@ static void write_mask(struct request *request, const struct entry *entry,
     struct trial trial;
     trial_begin(request, say(request, "%s:%s", entry->name, mask->name), &trial);
     collect_caveats(request, &trial, mask->name, caveats);
-    write_line(out, "mask",
-               say(request, "%s (%s%s%s) %s", mask->name,
-                   trial.spec ? encoding_of(request, trial.spec) : "not alone",
-                   mask->is_default ? ", default" : "", mask->is_precise ? ", precise" : "",
-                   mask->description));
+    findings_write_line(out, "mask",
+                        say(request, "%s (%s%s%s) %s", mask->name,
+                            trial.spec ? encoding_of(request, trial.spec) : "not alone",
+                            mask->is_default ? ", default" : "",
+                            mask->is_precise ? ", precise" : "", mask->description));
     trial_end(request, &trial);
 }
 
@@ -161,19 +152,19 @@ static void write_attributes(struct request *request, const struct entry *entry,
     for (size_t i = 0; i < entry->native.attribute_count; i++) {
         const struct attribute *attribute = &entry->native.attributes[i];
         if (!attribute->is_mask)
-            write_line(out, "modifier",
-                       say(request, "%s%s %s", attribute->name, attribute->is_switch ? "" : "=N",
-                           attribute->description));
+            findings_write_line(out, "modifier",
+                                say(request, "%s%s %s", attribute->name,
+                                    attribute->is_switch ? "" : "=N", attribute->description));
         else if (!entry->native.masks_implied)
             write_mask(request, entry, attribute, caveats, out);
     }
     if (entry->pmu) {
         struct words fields = pmus_fields(request, entry->pmu);
-        write_line(out, "fields", words_list(request, &fields));
+        findings_write_line(out, "fields", words_list(request, &fields));
     }
     struct words common = {0};
     modifiers_add_names(request, &common);
-    write_line(out, "modifiers", words_list(request, &common));
+    findings_write_line(out, "modifiers", words_list(request, &common));
 }
 
 /* An event that needs a mask is tried with the first one that will do alone. */
@@ -189,8 +180,8 @@ static void try_masks(struct request *request, const struct entry *entry, struct
 void entry_write(struct request *request, const struct entry *entry, const struct prober *prober,
                  struct text *out)
 {
-    write_line(out, "name", entry->name);
-    write_line(out, "description", entry->description);
+    findings_write_line(out, "name", entry->name);
+    findings_write_line(out, "description", entry->description);
     struct caveat *caveats = NULL;
     struct trial trial;
     trial_begin(request, entry->name, &trial);
@@ -198,16 +189,17 @@ void entry_write(struct request *request, const struct entry *entry, const struc
         write_encoding(request, trial.spec, out);
         collect_caveats(request, &trial, NULL, &caveats);
     } else if (findings_find(&trial.findings, "missing-umask")) {
-        write_line(out, "encoding", "needs one of its masks");
+        findings_write_line(out, "encoding", "needs one of its masks");
         try_masks(request, entry, &trial);
     }
-    write_line(out, "opens", probe(request, &trial, prober));
+    findings_write_line(out, "opens", probe(request, &trial, prober));
     trial_end(request, &trial);
 
     write_attributes(request, entry, &caveats, out);
     for (const struct caveat *caveat = caveats; caveat; caveat = caveat->next)
-        write_line(out, "note",
-                   caveat->masks.count ? say(request, "%s (%s): %s", caveat->cause,
-                                             words_list(request, &caveat->masks), caveat->why)
-                                       : say(request, "%s: %s", caveat->cause, caveat->why));
+        findings_write_line(out, "note",
+                            caveat->masks.count
+                                ? say(request, "%s (%s): %s", caveat->cause,
+                                      words_list(request, &caveat->masks), caveat->why)
+                                : say(request, "%s: %s", caveat->cause, caveat->why));
 }

@@ -2,7 +2,6 @@
 
 #include "hash.h"
 #include "memory_access.h"
-#include "pmus.h"
 
 #include <errno.h>
 
@@ -64,7 +63,7 @@ static bool goes_to_ibs(struct request *request, const struct event *event)
     if (encoding->pmu && starts_with(encoding->pmu, "ibs_"))
         return true;
     return event->source == SOURCE_CORE && encoding->attr.precise_ip &&
-           pmus_exists(request, "ibs_op");
+           host_has(request->host, HOST_PMUS "/ibs_op");
 }
 
 static bool excludes_anything(const struct perf_event_attr *attr)
@@ -100,21 +99,26 @@ static int check_modes(struct request *request, const struct event *event, bool 
     return 0;
 }
 
+static void prepare(struct request *request, const struct event *event, struct encoding *encoding)
+{
+    struct perf_event_attr *attr = &encoding->attr;
+    attr->size = sizeof *attr;
+    modifiers_apply(&event->modifiers, attr);
+    if (attr->sample_period && has_address(attr))
+        attr->sample_type |= PERF_SAMPLE_ADDR;
+    if (attr->sample_period && event->memory_access)
+        memory_access_prepare(request, event, encoding);
+}
+
 int event_finish(struct request *request, struct event *event)
 {
     int result = modifiers_check(request, &event->modifiers);
     if (result)
         return result;
     struct encoding *first = event->encodings;
-    for (struct encoding *encoding = first; encoding; encoding = encoding->next) {
-        struct perf_event_attr *attr = &encoding->attr;
-        attr->size = sizeof *attr;
-        modifiers_apply(&event->modifiers, attr);
-        if (attr->sample_period && has_address(attr))
-            attr->sample_type |= PERF_SAMPLE_ADDR;
-        if (attr->sample_period && event->memory_access)
-            memory_access_prepare(request, event, encoding);
-    }
+    prepare(request, event, first);
+    for (struct encoding *encoding = first->next; encoding; encoding = encoding->next)
+        prepare(request, event, encoding);
     bool ibs = goes_to_ibs(request, event);
     /* As perf and libpfm4 do, leave out what guests run; Apple's PMU insists on it. */
     if (event->source == SOURCE_CORE && !ibs && !event->modifiers.values[MODIFIER_GUEST])

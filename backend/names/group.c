@@ -196,6 +196,25 @@ static void note_core_types(struct request *request, const struct group *group)
                     "core type");
 }
 
+/* A variant with no CPUs would stand for any CPU. */
+static int drop_offline_pmus(struct request *request, struct group *group,
+                             const struct event *bound)
+{
+    const char *first = group->pmus.items[0];
+    size_t online = 0;
+    for (size_t i = 0; i < group->pmus.count; i++)
+        if (*event_encoding_on(bound, group->pmus.items[i])->cpus)
+            group->pmus.items[online++] = group->pmus.items[i];
+    group->pmus.count = online;
+    if (online)
+        return 0;
+    return REFUSE(request, .cause = "cpu-offline",
+                  .why = say(request, "None of the CPUs of the PMU %s is online.", first),
+                  .evidence = "its list of CPUs in sysfs is empty",
+                  .fix = "bring one online: echo 1 > /sys/devices/system/cpu/cpuN/online",
+                  .source = say(request, "/" HOST_PMUS "/%s", first));
+}
+
 static int choose_pmus(struct request *request, struct group *group)
 {
     const struct event *bound = group->events;
@@ -223,7 +242,7 @@ static int choose_pmus(struct request *request, struct group *group)
     }
     if (!uncore)
         note_core_types(request, group);
-    return 0;
+    return drop_offline_pmus(request, group, bound);
 }
 
 int group_resolve(struct request *request, struct group *group)

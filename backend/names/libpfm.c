@@ -128,6 +128,7 @@ static void read_attributes(struct request *request, const pfm_event_info_t *eve
         out->attributes[out->attribute_count++] = (struct attribute){
             .name = info.name,
             .description = info.desc ? info.desc : "",
+            .equivalent = info.equiv,
             .is_mask = info.type == PFM_ATTR_UMASK,
             .is_switch = info.type == PFM_ATTR_MOD_BOOL,
             .is_default = info.is_dfl,

@@ -20,6 +20,7 @@ const struct table *libpfm_table(const char *name);
 struct attribute {
     const char *name;
     const char *description;
+    const char *equivalent; /* the masks and modifiers that it is short for, or NULL */
     bool is_mask;
     bool is_switch; /* a modifier that needs no value */
     bool is_default;

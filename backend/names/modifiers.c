@@ -174,8 +174,7 @@ int modifiers_refuse(struct request *request, const char *word, const struct wor
     if (!*word)
         return refuse(request, "The name has a separator with nothing after it.", "remove it");
     struct words names = {0};
-    for (size_t i = 0; i < own->count; i++)
-        words_add(request, &names, own->items[i]);
+    words_add_all(request, &names, own);
     modifiers_add_names(request, &names);
     return refuse(request, say(request, "This event has no modifier '%s'.", word),
                   say(request, "%sIts modifiers are %s",
@@ -237,6 +236,8 @@ void modifiers_apply(const struct modifiers *modifiers, struct perf_event_attr *
     attr->exclusive = values[MODIFIER_EXCLUSIVE] != 0;
     if (values[MODIFIER_STACK])
         attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+    /* Newer kernels ask for the right to see kernel frames even if no sample can have one. */
+    attr->exclude_callchain_kernel = values[MODIFIER_STACK] && attr->exclude_kernel;
     if (values[MODIFIER_ADDRESS])
         attr->sample_type |= PERF_SAMPLE_ADDR;
 }

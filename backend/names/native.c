@@ -11,6 +11,10 @@
 
 #define SEPARATORS ":."
 
+enum {
+    WORD_LIMIT = 48
+};
+
 /* The kernel gives RAPL's energy in units of 2^-32 J. */
 #define JOULES_PER_COUNT 0x1p-32
 
@@ -210,14 +214,39 @@ static int refuse_encoding(struct request *request, const struct reading *readin
     return request_refuse(request, finding);
 }
 
+/* libpfm4 writes masks into an array of 64 without a check, and adds defaults to it afterwards. */
+static int check_word_count(struct request *request, const struct reading *reading)
+{
+    struct words pending = {0};
+    words_add_all(request, &pending, &reading->masks);
+    size_t count = reading->settings.count;
+    while (pending.count && count <= WORD_LIMIT) {
+        const struct attribute *mask =
+            find_attribute(&reading->found, pending.items[--pending.count], true);
+        if (mask && mask->equivalent) {
+            struct words parts = words_split(request, mask->equivalent, SEPARATORS);
+            words_add_all(request, &pending, &parts);
+        } else {
+            count++;
+        }
+    }
+    if (count <= WORD_LIMIT)
+        return request->shortage;
+    return REFUSE(request, .cause = "unsupported-modifier",
+                  .why = say(request,
+                             "The name stands for more than %d masks and modifiers, which is "
+                             "more than libpfm4 has room for.",
+                             WORD_LIMIT),
+                  .fix = "leave out the masks that others include",
+                  .source = "libpfm4, PFMLIB_MAX_ATTRS");
+}
+
 static int encode(struct request *request, const struct reading *reading, const struct table *table,
                   struct table_encoding *encoding)
 {
     struct words words = {0};
-    for (size_t i = 0; i < reading->masks.count; i++)
-        words_add(request, &words, reading->masks.items[i]);
-    for (size_t i = 0; i < reading->settings.count; i++)
-        words_add(request, &words, reading->settings.items[i]);
+    words_add_all(request, &words, &reading->masks);
+    words_add_all(request, &words, &reading->settings);
     const char *reason = NULL;
     enum table_verdict verdict =
         libpfm_encode(request, table, reading->typed, &words, encoding, &reason);
@@ -321,7 +350,8 @@ int native_resolve(struct request *request, const struct words *units, const cha
                           .source = table_source(request, reading.found.table));
     }
     choose_default_masks(request, &reading);
-    return encode_units(request, &reading, &having, event);
+    int result = check_word_count(request, &reading);
+    return result ? result : encode_units(request, &reading, &having, event);
 }
 
 int native_resolve_anywhere(struct request *request, const char *name, struct event *event)

@@ -1,33 +1,21 @@
 #include "pmus.h"
 
 #include "files.h"
+#include "host_facts.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdatomic.h>
 
 struct words pmus_list(struct request *request)
 {
     struct words pmus = {0};
-    files_list(request, PMUS_DIRECTORY, &pmus);
+    files_list(request, HOST_PMUS, &pmus);
     return pmus;
 }
 
 const char *pmus_path(struct request *request, const char *pmu, const char *file)
 {
-    return say(request, PMUS_DIRECTORY "/%s/%s", pmu, file);
-}
-
-static bool read_file(struct request *request, const char *pmu, const char *file,
-                      const char **content)
-{
-    return files_read(request, pmus_path(request, pmu, file), content) == 0;
-}
-
-bool pmus_exists(struct request *request, const char *pmu)
-{
-    const char *type = NULL;
-    return read_file(request, pmu, "type", &type);
+    return say(request, HOST_PMUS "/%s/%s", pmu, file);
 }
 
 const char *pmus_kind(struct request *request, const char *pmu)
@@ -65,47 +53,29 @@ struct words pmus_first_units(struct request *request, const struct words *pmus)
     return firsts;
 }
 
-static bool is_core(struct request *request, const char *pmu)
-{
-    const char *cpus = NULL;
-    return strcmp(pmu, "cpu") == 0 ||
-           (!starts_with(pmu, "uncore_") && read_file(request, pmu, "cpus", &cpus));
-}
-
 struct words pmus_cores(struct request *request)
 {
-    struct words pmus = pmus_list(request);
+    const struct host_facts *facts = host_facts(request->host);
     struct words cores = {0};
     /* The performance cores come first, since `info` shows the first encoding. */
-    const char *big = words_find(&pmus, "cpu_core");
-    if (big)
-        words_add(request, &cores, big);
-    for (size_t i = 0; i < pmus.count; i++)
-        if (pmus.items[i] != big && is_core(request, pmus.items[i]))
-            words_add(request, &cores, pmus.items[i]);
+    for (size_t i = 0; i < facts->core_count; i++)
+        if (same_word(facts->cores[i].name, "cpu_core"))
+            words_add(request, &cores, facts->cores[i].name);
+    for (size_t i = 0; i < facts->core_count; i++)
+        words_add_once(request, &cores, facts->cores[i].name);
     return cores;
 }
 
 struct words pmus_core_types(struct request *request)
 {
-    /* Core PMUs are registered at boot, so one look spares every later name the listing. */
-    static atomic_bool live_host_is_uniform;
-    bool live = host_is_live(request->host);
-    if (live && live_host_is_uniform)
-        return (struct words){0};
-    struct words cores = pmus_cores(request);
-    if (cores.count > 1)
-        return cores;
-    if (live && !request->shortage)
-        live_host_is_uniform = true;
-    return (struct words){0};
+    return host_facts(request->host)->core_count > 1 ? pmus_cores(request) : (struct words){0};
 }
 
 static bool read_type(struct request *request, const char *pmu, const char **content,
                       uint32_t *type)
 {
     uint64_t number = 0;
-    read_file(request, pmu, "type", content);
+    files_read(request, pmus_path(request, pmu, "type"), content);
     if (!parse_number(*content, &number) || number > UINT32_MAX)
         return false;
     *type = (uint32_t)number;
@@ -155,32 +125,36 @@ bool pmus_read_alias(struct request *request, const char *pmu, const char **alia
            files_read_entry(request, pmus_path(request, pmu, "events"), alias, terms) == 0;
 }
 
-/* Sets the source and the CPUs. An empty list is a core type or unit whose CPUs are offline. */
+static int read_cpus(struct request *request, struct encoding *encoding, const char *file)
+{
+    const char *path = pmus_path(request, encoding->pmu, file);
+    int result = files_read(request, path, &encoding->cpus);
+    /* Nothing is opened on a recorded host, so there any CPU can stand in for unknown ones. */
+    if (result == -ENOENT && !host_is_live(request->host)) {
+        encoding->cpus = "0";
+        return 0;
+    }
+    struct cpu_list list = {0};
+    result = result ? -EINVAL : cpu_list_parse(&list, encoding->cpus);
+    cpu_list_free(&list);
+    return result == -EINVAL ? files_refuse_broken(request, path, encoding->cpus) : result;
+}
+
+/* Sets the event's source, and the encoding's CPUs if it is bound to some. */
 static int place(struct request *request, struct event *event, struct encoding *encoding)
 {
-    const char *file = NULL;
-    const char *cpus = NULL;
-    if (is_core(request, encoding->pmu)) {
+    struct words cores = pmus_cores(request);
+    if (words_find(&cores, encoding->pmu)) {
         event->source = SOURCE_CORE;
-        file = pmus_core_types(request).count ? "cpus" : NULL;
-    } else if (read_file(request, encoding->pmu, "cpumask", &cpus) ||
-               starts_with(encoding->pmu, "uncore")) {
-        event->source = SOURCE_UNCORE;
-        file = "cpumask";
-    } else {
-        event->source = encoding->attr.type < PERF_TYPE_MAX ? SOURCE_KERNEL : SOURCE_OTHER;
+        return cores.count > 1 ? read_cpus(request, encoding, "cpus") : 0;
     }
-    if (!file)
-        return 0;
-    struct cpu_list list = {0};
-    int result = read_file(request, encoding->pmu, file, &encoding->cpus)
-                     ? cpu_list_parse(&list, encoding->cpus)
-                     : -EINVAL;
-    cpu_list_free(&list);
-    if (result == -EINVAL)
-        return files_refuse_broken(request, pmus_path(request, encoding->pmu, file),
-                                   encoding->cpus);
-    return result;
+    if (starts_with(encoding->pmu, "uncore") ||
+        host_has(request->host, HOST_PMUS "/%s/cpumask", encoding->pmu)) {
+        event->source = SOURCE_UNCORE;
+        return read_cpus(request, encoding, "cpumask");
+    }
+    event->source = encoding->attr.type < PERF_TYPE_MAX ? SOURCE_KERNEL : SOURCE_OTHER;
+    return 0;
 }
 
 int pmus_encode(struct request *request, struct event *event, const char *pmu,

@@ -3,10 +3,7 @@
 
 #include "event.h"
 
-#define PMUS_DIRECTORY "sys/bus/event_source/devices"
-
 struct words pmus_list(struct request *request);
-bool pmus_exists(struct request *request, const char *pmu);
 const char *pmus_path(struct request *request, const char *pmu, const char *file);
 /* The name without its unit number: "uncore_mbox" for "uncore_mbox_1". */
 const char *pmus_kind(struct request *request, const char *pmu);

@@ -65,7 +65,7 @@ static int find_topdown_members(struct request *request, struct words *members)
                   .fix = cores.count ? "try cycles+stalled-cycles-frontend+stalled-cycles-backend"
                                      : "in a virtual machine, turn on its virtual PMU; @os works "
                                        "without one",
-                  .source = "/" PMUS_DIRECTORY);
+                  .source = "/" HOST_PMUS);
 }
 
 int presets_expand(struct request *request, const char *name, struct words *members)

@@ -1,6 +1,7 @@
 #include "resolve.h"
 
 #include "breakpoint.h"
+#include "files.h"
 #include "generic.h"
 #include "native.h"
 #include "pmus.h"
@@ -72,14 +73,18 @@ static int resolve_in_pmu(struct request *request, const char *pmu, const char *
 
 static int refuse_target(struct request *request, const struct event *event)
 {
-    const struct encoding *encoding = event->encodings;
+    const char *evidence = "libpfm4 lists it as an uncore event";
+    if (event->encodings) {
+        const char *pmu = event->encodings->pmu;
+        const char *cpus = NULL;
+        files_read(request, pmus_path(request, pmu, "cpumask"), &cpus);
+        evidence = say(request, "%s is an uncore PMU, with the cpumask %.80s", pmu,
+                       *cpus ? cpus : "unknown");
+    }
     return REFUSE(request, .cause = "needs-cpu-target",
                   .why = "This event belongs to a socket or a device, and cannot be tied to a "
                          "process, thread or cgroup.",
-                  .evidence = encoding ? say(request, "the PMU %s has the cpumask %.80s",
-                                             encoding->pmu, encoding->cpus)
-                                       : "libpfm4 lists it as an uncore event",
-                  .fix = say(request, "mkdir /pmu/system/%s", request->name),
+                  .evidence = evidence, .fix = say(request, "mkdir /pmu/system/%s", request->name),
                   .source = "Linux, perf_event_open(2): such a PMU takes only pid -1");
 }
 

@@ -1,6 +1,5 @@
 #include "spec.h"
 
-#include "escape.h"
 #include "group.h"
 #include "hash.h"
 
@@ -160,31 +159,25 @@ bool spec_restrict_to_user(struct spec *spec)
     }
     for (size_t i = 0; i < spec->member_count; i++) {
         for (size_t j = 0; j < spec->variant_count && !spec->members[i].mode_given; j++) {
-            spec->variants[j].attrs[i].exclude_kernel = true;
-            spec->variants[j].attrs[i].exclude_hv = true;
+            struct perf_event_attr *attr = &spec->variants[j].attrs[i];
+            attr->exclude_kernel = attr->exclude_hv = true;
+            attr->exclude_callchain_kernel = (attr->sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
         }
     }
     return any;
-}
-
-static void write_text_line(struct text *out, const char *key, const char *value)
-{
-    text_printf(out, "%s: ", key);
-    escape_field(out, value);
-    text_add_char(out, '\n');
 }
 
 void spec_write_info(const struct spec *spec, size_t member, const char *state, struct text *out)
 {
     const struct member *own = &spec->members[member];
     const struct perf_event_attr *attr = &spec->variants[0].attrs[member];
-    write_text_line(out, "event", own->name);
-    write_text_line(out, "resolved", own->resolved);
+    findings_write_line(out, "event", own->name);
+    findings_write_line(out, "resolved", own->resolved);
     text_printf(out,
                 "state: %s\ntype: %u\nconfig: 0x%" PRIx64 "\nconfig1: 0x%" PRIx64
                 "\nconfig2: 0x%" PRIx64 "\nprecise: %u\nmode: %s\n",
                 state, attr->type, (uint64_t)attr->config, (uint64_t)attr->config1,
                 (uint64_t)attr->config2, (unsigned)attr->precise_ip,
                 spec_member_mode(spec, member));
-    write_text_line(out, "unit", own->unit ? own->unit : "-");
+    findings_write_line(out, "unit", own->unit ? own->unit : "-");
 }

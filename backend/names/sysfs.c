@@ -136,7 +136,7 @@ static int refuse_term(struct request *request, const struct reading *reading, s
                   .evidence = sysfs_describe(request, reading->pmu),
                   .fix = say(request, "%sWrite %s::ALIAS or %s::FIELD=VALUE,FIELD=VALUE",
                              suggest(request, &names, term.key), reading->pmu, reading->pmu),
-                  .source = say(request, "/" PMUS_DIRECTORY "/%s", reading->pmu));
+                  .source = say(request, "/" HOST_PMUS "/%s", reading->pmu));
 }
 
 static int take_raw_code(struct request *request, struct reading *reading, const char *word)

@@ -10,7 +10,7 @@
 
 #include <errno.h>
 
-#define BROWSE "grep -ril WORD /pmu/events finds the events of this host"
+#define BROWSE "Search this host's events with: grep -ril WORD /pmu/events"
 
 enum {
     DESCRIBED_KINDS_LIMIT = 3
@@ -36,8 +36,7 @@ static struct words host_event_names(struct request *request, const struct host_
     struct words firsts = pmus_first_units(request, &pmus);
     for (size_t i = 0; i < firsts.count; i++) {
         struct words aliases = pmus_aliases(request, firsts.items[i]);
-        for (size_t j = 0; j < aliases.count; j++)
-            words_add(request, &names, aliases.items[j]);
+        words_add_all(request, &names, &aliases);
     }
     return names;
 }
@@ -86,6 +85,9 @@ static void report_missing_table(struct request *request, const struct host_tabl
         finding.evidence =
             say(request, "libpfm-pmus names %.200s", words_list(request, &tables->missing));
         finding.fix = "run pmufs explain on a machine of that architecture";
+    } else if (host_is_live(request->host) && !pmus_cores(request).count) {
+        finding.fix = "none here: the kernel has no core PMU either (see /pmu/host), so use "
+                      "software events, tracepoints or breakpoints";
     }
     request_report(request, finding);
 }
@@ -118,7 +120,7 @@ static int refuse_tracepoint(struct request *request, const struct tracefs *trac
     return REFUSE(request, .cause = "unknown-event",
                   .why = say(request, "This kernel has no tracepoint '%s'.", typed),
                   .evidence = say(request, "/%s/events has no such entry", tracefs->root),
-                  .fix = say(request, "%sls /pmu/events/tracepoint/%s:* lists the subsystem",
+                  .fix = say(request, "%sList the subsystem with: ls /pmu/events/tracepoint/%s:*",
                              did_you_mean(request, &nearest), subsystems->items[0]));
 }
 
@@ -202,8 +204,8 @@ int unknown_event_in_table(struct request *request, const char *table, const cha
     return REFUSE(
         request, .cause = "unknown-event", .why = say(request, "%s has no event '%s'.", kind, head),
         .evidence = say(request, "CPUs that have it: %s", describe_tables(request, &having)),
-        .fix = say(request, "%sls /pmu/events/%s lists its events", suggest(request, &names, head),
-                   kind),
+        .fix = say(request, "%sList its events with: ls /pmu/events/%s",
+                   suggest(request, &names, head), kind),
         .source = "libpfm4's event tables");
 }
 
@@ -299,7 +301,7 @@ int unknown_pmu(struct request *request, const char *pmu, const char *rest)
                                   "loaded, and never loads in a virtual machine."
                                 : ""),
            .evidence = say(request, "its PMUs, by kind: %s", words_list(request, &kinds)),
-           .fix = fix, .source = "/" PMUS_DIRECTORY);
+           .fix = fix, .source = "/" HOST_PMUS);
     if (words_find(&tables.missing, pmu))
         report_missing_table(request, &tables, CERTAINTY_CONFIRMED);
     return -EINVAL;

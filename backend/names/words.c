@@ -28,6 +28,12 @@ void words_add_once(struct request *request, struct words *words, const char *wo
         words_add(request, words, word);
 }
 
+void words_add_all(struct request *request, struct words *words, const struct words *others)
+{
+    for (size_t i = 0; i < others->count; i++)
+        words_add(request, words, others->items[i]);
+}
+
 struct words words_split(struct request *request, const char *string, const char *separators)
 {
     struct words words = {0};

@@ -15,6 +15,7 @@ struct words {
 /* Keeps the pointer, not a copy. */
 void words_add(struct request *request, struct words *words, const char *word);
 void words_add_once(struct request *request, struct words *words, const char *word);
+void words_add_all(struct request *request, struct words *words, const struct words *others);
 /* Gives at least one word, and keeps empty ones, unless memory runs out. */
 struct words words_split(struct request *request, const char *string, const char *separators);
 /* The list's own spelling of the word, or NULL. Letter case is ignored. */

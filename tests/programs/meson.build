@@ -25,3 +25,6 @@ foreach name : ['alpha', 'omega']
   shared_library('profiled-' + name, 'profiled_library.c',
     c_args: profiled_flags + ['-DPRIVATE=' + name], link_args: unsanitized + ['-Wl,--build-id'])
 endforeach
+
+executable('libpfm-agreement', 'libpfm_agreement.c', '../unit/names/agreement.c',
+  dependencies: backend)

@@ -1,0 +1,188 @@
+#include "support.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct text root;
+static struct host *host;
+static enum target_kind target;
+static struct spec *spec;
+static struct findings findings;
+
+static void run(const char *program, const char *option, const char *first, const char *second)
+{
+    const char *arguments[] = {program, option, first, second, NULL};
+    pid_t child = 0;
+    int status = 0;
+    assert_int_equal(posix_spawnp(&child, program, NULL, NULL, (char **)arguments, environ), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static void forget_result(void)
+{
+    spec_free(spec);
+    spec = NULL;
+    findings_free(&findings);
+}
+
+int forget_host(void **state)
+{
+    (void)state;
+    forget_result();
+    host_close(host);
+    host = NULL;
+    if (root.length)
+        run("rm", "-rf", text_string(&root), NULL);
+    text_free(&root);
+    return 0;
+}
+
+static void open_copy(const char *name)
+{
+    forget_host(NULL);
+    text_add(&root, "/tmp/pmufs-names-XXXXXX");
+    assert_non_null(mkdtemp((char *)text_string(&root)));
+    if (name) {
+        SCOPED_TEXT source = {0};
+        text_printf(&source, TESTS_DIR "/hosts/%s/.", name);
+        run("cp", "-RL", text_string(&source), text_string(&root));
+    }
+    assert_int_equal(host_open(text_string(&root), &host), 0);
+    target = TARGET_PROCESS;
+}
+
+void use_host(const char *name)
+{
+    open_copy(name);
+}
+
+void use_empty_host(void)
+{
+    open_copy(NULL);
+}
+
+void use_target(enum target_kind kind)
+{
+    target = kind;
+}
+
+const struct host *current_host(void)
+{
+    return host;
+}
+
+void put_file(const char *path, const char *content)
+{
+    SCOPED_TEXT full = {0};
+    text_printf(&full, "%s/%s", text_string(&root), path);
+    char *name = (char *)text_string(&full);
+    for (char *slash = name + root.length; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        assert_true(mkdir(name, 0700) == 0 || errno == EEXIST);
+        *slash = '/';
+    }
+    FILE *file = fopen(name, "we");
+    assert_non_null(file);
+    fprintf(file, "%s\n", content);
+    assert_int_equal(fclose(file), 0);
+}
+
+void remove_path(const char *path)
+{
+    SCOPED_TEXT full = {0};
+    text_printf(&full, "%s/%s", text_string(&root), path);
+    run("rm", "-r", text_string(&full), NULL);
+}
+
+void put_tracepoints(void)
+{
+    put_file("sys/kernel/tracing/events/enable", "0");
+    put_file("sys/kernel/tracing/events/header_page", "");
+    put_file("sys/kernel/tracing/events/sched/enable", "0");
+    put_file("sys/kernel/tracing/events/sched/sched_switch/id", "310");
+    put_file("sys/kernel/tracing/events/sched/sched_wakeup/id", "312");
+    put_file("sys/kernel/tracing/events/syscalls/sys_enter_write/id", "700");
+    put_file("sys/kernel/tracing/events/mine/Probe/id", "2000");
+    put_file("sys/kernel/tracing/uprobe_events", "p:mine/Probe /bin/true:0x0000000000001000");
+}
+
+int try_resolve(const char *name)
+{
+    forget_result();
+    return spec_resolve(host, name, target, &spec, &findings);
+}
+
+struct spec *last_spec(void)
+{
+    return spec;
+}
+
+const struct findings *last_findings(void)
+{
+    return &findings;
+}
+
+struct spec *resolve(const char *name)
+{
+    if (try_resolve(name))
+        fail_msg("%s is refused: %s", name, findings.first->why);
+    return spec;
+}
+
+const struct perf_event_attr *attr_of(const char *name)
+{
+    resolve(name);
+    return &spec->variants[0].attrs[spec->member_count - 1];
+}
+
+void assert_encoding(const char *name, uint32_t type, uint64_t config, uint64_t config1)
+{
+    const struct perf_event_attr *attr = attr_of(name);
+    if (attr->type != type || attr->config != config || attr->config1 != config1)
+        fail_msg("%s has type %u, config 0x%llx and config1 0x%llx", name, attr->type, attr->config,
+                 attr->config1);
+}
+
+const struct finding *assert_refused(const char *name, const char *cause)
+{
+    int result = try_resolve(name);
+    if (result != -EINVAL || strcmp(findings.first->cause, cause) != 0)
+        fail_msg("%s gives %d and %s, not %s", name, result,
+                 findings.first ? findings.first->cause : "no cause", cause);
+    assert_null(spec);
+    return findings.first;
+}
+
+const struct finding *assert_noted(const char *name, const char *cause)
+{
+    resolve(name);
+    const struct finding *finding = findings_find(&findings, cause);
+    if (!finding || finding->certainty != CERTAINTY_NOTE)
+        fail_msg("%s has no note %s", name, cause);
+    return finding;
+}
+
+void assert_no_note(const char *name)
+{
+    resolve(name);
+    if (findings.first)
+        fail_msg("%s has the note %s", name, findings.first->cause);
+}
+
+void assert_contains(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        fail_msg("no '%s' in '%s'", part, text);
+}
+
+void assert_lacks(const char *text, const char *part)
+{
+    if (strstr(text, part))
+        fail_msg("unexpected '%s' in '%s'", part, text);
+}

@@ -1,6 +1,7 @@
 #include "generic.h"
 
 #include "pmus.h"
+#include "sysfs.h"
 
 #define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
 #define SOFTWARE(id) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id, "PERF_COUNT_SW_" #id
@@ -177,6 +178,35 @@ void generic_add_names(struct request *request, struct words *names, bool with_a
     }
 }
 
+/* The architected events that the Arm driver maps the generic ones to. */
+static const char *const arm_aliases[PERF_COUNT_HW_MAX] = {
+    [PERF_COUNT_HW_CPU_CYCLES] = "cpu_cycles",
+    [PERF_COUNT_HW_INSTRUCTIONS] = "inst_retired",
+    [PERF_COUNT_HW_CACHE_REFERENCES] = "l1d_cache",
+    [PERF_COUNT_HW_CACHE_MISSES] = "l1d_cache_refill",
+    [PERF_COUNT_HW_BRANCH_MISSES] = "br_mis_pred",
+    [PERF_COUNT_HW_BUS_CYCLES] = "bus_cycles",
+    [PERF_COUNT_HW_STALLED_CYCLES_FRONTEND] = "stall_frontend",
+    [PERF_COUNT_HW_STALLED_CYCLES_BACKEND] = "stall_backend",
+};
+
+/* The Arm driver of Linux 6.1 takes no generic event that names a core type, but takes these. */
+static int use_arm_aliases(struct request *request, const char *alias, struct event *event)
+{
+    for (struct encoding *encoding = event->encodings; encoding; encoding = encoding->next) {
+        if (!alias || !encoding->cpus || !starts_with(encoding->pmu, "arm"))
+            continue;
+        struct perf_event_attr attr;
+        int result = sysfs_encode_alias(request, encoding->pmu, alias, &attr);
+        if (result < 0)
+            return result;
+        attr.type = (uint32_t)(encoding->attr.config >> PERF_PMU_TYPE_SHIFT);
+        if (!result)
+            encoding->attr = attr;
+    }
+    return 0;
+}
+
 int generic_resolve(struct request *request, const char *name, const struct words *cores,
                     struct event *event)
 {
@@ -196,5 +226,8 @@ int generic_resolve(struct request *request, const char *name, const struct word
     if (generic.type == PERF_TYPE_SOFTWARE)
         return event_encode(request, event, &attr);
     struct words types = cores ? *cores : pmus_core_types(request);
-    return pmus_encode_on_cores(request, event, &types, &attr);
+    result = pmus_encode_on_cores(request, event, &types, &attr);
+    if (result || generic.type != PERF_TYPE_HARDWARE)
+        return result;
+    return use_arm_aliases(request, arm_aliases[generic.config], event);
 }

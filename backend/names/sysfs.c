@@ -152,10 +152,11 @@ static int take_raw_code(struct request *request, struct reading *reading, const
 static int take_word(struct request *request, struct reading *reading, const char *word)
 {
     struct term term = term_of(request, word);
+    uint64_t number = 0;
     int result = NOT_FOUND;
     if (!term.value)
         result = take_alias(request, reading, word);
-    else if (same_word(term.key, "event") && !made_of(term.value, "0123456789"))
+    else if (same_word(term.key, "event") && !parse_number(term.value, &number))
         result = take_alias(request, reading, term.value);
     if (result != NOT_FOUND)
         return result;

@@ -57,7 +57,11 @@ daemon_stop
 # libpfm4's own uncore names find their unit and its CPUs in sysfs. Its event 0 is the TSC here.
 mv sysfs/uncore_box_0 sysfs/uncore_cha_0
 rm -r sysfs/uncore_box_1
-WRAPPER='env LIBPFM_FORCE_PMU=skx_unc_cha0' daemon_start
+mkdir -p physical/uncore_cha_0 physical/system
+mount --bind /sys/devices/system physical/system
+mount --rbind physical /sys/devices
+export LIBPFM_FORCE_PMU=skx_unc_cha0
+daemon_start
 assert_errno EINVAL mkdir "$target/unc_c_clockticks"
 assert_cause "$target/unc_c_clockticks" needs-cpu-target
 event=$PMU/system/unc_c_clockticks

@@ -43,6 +43,12 @@ int forget_host(void **state)
     return 0;
 }
 
+void reopen_host(void)
+{
+    host_close(host);
+    assert_int_equal(host_open(text_string(&root), &host), 0);
+}
+
 static void open_copy(const char *name)
 {
     forget_host(NULL);
@@ -53,7 +59,7 @@ static void open_copy(const char *name)
         text_printf(&source, TESTS_DIR "/hosts/%s/.", name);
         run("cp", "-RL", text_string(&source), text_string(&root));
     }
-    assert_int_equal(host_open(text_string(&root), &host), 0);
+    reopen_host();
     target = TARGET_PROCESS;
 }
 

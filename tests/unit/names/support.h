@@ -19,6 +19,8 @@ const struct host *current_host(void);
 void put_file(const char *path, const char *content);
 void remove_path(const char *path);
 void put_tracepoints(void);
+/* A host learns its core PMUs when it is opened. */
+void reopen_host(void);
 /* A cmocka teardown. */
 int forget_host(void **state);
 

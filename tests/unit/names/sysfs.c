@@ -235,6 +235,26 @@ static void one_arm_core_pmu_is_not_hybrid(void **state)
     assert_false(last_spec()->uncore);
 }
 
+static void several_arm_core_types_get_architected_events(void **state)
+{
+    (void)state;
+    use_host("cortex-a57");
+    put_file(DEVICES "armv9_big/type", "30");
+    put_file(DEVICES "armv9_big/cpus", "8-9");
+    put_file(DEVICES "armv9_big/format/event", "config:0-15");
+    put_file(DEVICES "armv9_big/events/cpu_cycles", "event=0x0011");
+    reopen_host();
+    const struct spec *spec = resolve("@ipc");
+    assert_int_equal(spec->variant_count, 2);
+    assert_int_equal(spec->variants[0].attrs[1].config, 0x08);
+    const struct perf_event_attr *big = spec->variants[1].attrs;
+    assert_int_equal(big[0].type, 30);
+    assert_int_equal(big[0].config, 0x11);
+    /* A core with no such alias would read 0, so there the kernel is left to decide. */
+    assert_int_equal(big[1].type, PERF_TYPE_HARDWARE);
+    assert_int_equal(big[1].config, 30ULL << 32 | PERF_COUNT_HW_INSTRUCTIONS);
+}
+
 static void mem_loads_gets_its_auxiliary_leader(void **state)
 {
     (void)state;
@@ -320,6 +340,7 @@ int main(void)
         NAMES_TEST(a_group_keeps_to_the_core_types_of_all_its_members),
         NAMES_TEST(a_core_type_with_no_cpu_online_is_left_out),
         NAMES_TEST(one_arm_core_pmu_is_not_hybrid),
+        NAMES_TEST(several_arm_core_types_get_architected_events),
         NAMES_TEST(mem_loads_gets_its_auxiliary_leader),
         NAMES_TEST(only_the_big_cores_need_the_auxiliary_event),
         NAMES_TEST(broken_files_are_named),

@@ -14,7 +14,7 @@ foreach section, page : {
   '5': {
     'summary': 'the files and event names of the performance counter file system',
     'see also': '**pmufs**(8), **libpfm**(3)',
-    'sources': ['files.md'],
+    'sources': ['files.md', 'event-names.md'],
   },
 }
   see_also = '@0@, **perf_event_open**(2), **perf-stat**(1)\n\nThe whole manual is in *@1@*.'.format(

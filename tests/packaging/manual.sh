@@ -28,7 +28,7 @@ renders() {
 }
 
 renders 8 command.md
-renders 5 files.md
+renders 5 files.md event-names.md
 
 assert_eq "$(pmufs --version)" "pmufs $(jq -r .version "$BUILD/meson-info/intro-projectinfo.json")"
 

@@ -1,12 +1,15 @@
 #include "request.h"
 
+#include "clock.h"
 #include "options.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 enum {
-    USUAL_GROUPS = 64
+    USUAL_GROUPS = 64,
+    REMEMBERED_CALLERS = 16,
+    VERDICT_LIFE_NS = 10 * 1000 * 1000
 };
 
 int request_add_groups(fuse_req_t request, struct credentials *user)
@@ -27,15 +30,35 @@ int request_add_groups(fuse_req_t request, struct credentials *user)
     }
 }
 
-static bool is_reader(fuse_req_t request, struct credentials user)
+static bool has_readers_group(fuse_req_t request, struct credentials user)
 {
-    bool member = user.gid == options.readers;
-    if (member || request_add_groups(request, &user))
-        return member;
+    if (request_add_groups(request, &user))
+        return false;
+    bool member = false;
     for (size_t i = 0; i < user.group_count; i++)
         member |= user.groups[i] == options.readers;
     free(user.groups);
     return member;
+}
+
+/* Reading groups from /proc costs more than a request does, and one cat makes several of those. */
+static bool is_reader(fuse_req_t request, const struct caller *caller)
+{
+    static _Thread_local struct verdict {
+        struct caller caller;
+        uint64_t expiry_ns;
+    } verdicts[REMEMBERED_CALLERS];
+    if (caller->user.gid == options.readers)
+        return true;
+    struct verdict *verdict = &verdicts[(unsigned)caller->tid % REMEMBERED_CALLERS];
+    struct caller *known = &verdict->caller;
+    uint64_t now = clock_now_ns();
+    if (now >= verdict->expiry_ns || known->tid != caller->tid ||
+        known->user.uid != caller->user.uid || known->user.gid != caller->user.gid) {
+        *verdict = (struct verdict){*caller, now + VERDICT_LIFE_NS};
+        known->reader = has_readers_group(request, caller->user);
+    }
+    return known->reader;
 }
 
 struct caller request_caller(fuse_req_t request)
@@ -44,6 +67,6 @@ struct caller request_caller(fuse_req_t request)
     struct caller caller = {.user = {.uid = context->uid, .gid = context->gid},
                             .tid = context->pid};
     caller.user.root = context->uid == 0 && caller_has_admin_rights(context->pid);
-    caller.reader = options.has_readers && !caller.user.root && is_reader(request, caller.user);
+    caller.reader = options.has_readers && !caller.user.root && is_reader(request, &caller);
     return caller;
 }

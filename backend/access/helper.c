@@ -122,14 +122,19 @@ static _Noreturn void run_spawner(int orders)
     /* Signals from a terminal are for the daemon; this process ends when the daemon does. */
     setsid();
     prctl(PR_SET_NAME, "pmufs-helper");
-    (void)signal(SIGCHLD, reap_helpers);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_helpers, .sa_flags = SA_RESTART},
+              NULL);
     dup2(orders, STDIN_FILENO);
     dup2(orders, STDOUT_FILENO);
     dup2(orders, STDERR_FILENO);
     closefrom(STDERR_FILENO + 1);
     static struct order order;
     int socket = -1;
-    while (helper_receive(STDIN_FILENO, &order, sizeof order, &socket) > 0) {
+    for (ssize_t got = 0;
+         (got = helper_receive(STDIN_FILENO, &order, sizeof order, &socket)) != -EPIPE;) {
+        /* One order may be lost to a shortage; without this process all later ones would be. */
+        if (got < 0)
+            continue;
         pid_t child = fork();
         if (child == 0) {
             /* No helper may reach the socket that carries other users' orders. */

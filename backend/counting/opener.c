@@ -1,6 +1,8 @@
 #include "opener.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -30,6 +32,25 @@ int perf_open(const struct perf_event_attr *attr, struct placement where)
     return fd < 0 ? -errno : (int)fd;
 }
 
+/* The daemon opened the cgroup with its own rights, and the kernel asks for no others. */
+static bool may_open_directory(int directory)
+{
+    char name[sizeof "/proc/self/fd/2147483647"];
+    char place[PATH_MAX] = {0};
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", directory);
+    /* That the cgroup has been removed is for the kernel to say. */
+    return readlink(name, place, sizeof place - 1) > 0 && (!access(place, R_OK) || errno == ENOENT);
+}
+
+static int open_as_user(const struct request *request)
+{
+    /* The kernel lets any process measure itself, but the user may not measure this one. */
+    if (request->where.tid == getpid() ||
+        (request->where.cgroup >= 0 && !may_open_directory(request->where.cgroup)))
+        return -EACCES;
+    return perf_open(&request->attr, request->where);
+}
+
 static void serve_opens(int socket)
 {
     struct request request;
@@ -39,8 +60,7 @@ static void serve_opens(int socket)
         if (leads && leader >= 0)
             close(leader);
         request.where.leader = leads ? -1 : leader;
-        /* The kernel lets any process measure itself, but the user may not measure this one. */
-        int fd = request.where.tid == getpid() ? -EACCES : perf_open(&request.attr, request.where);
+        int fd = open_as_user(&request);
         helper_send(socket, &fd, sizeof fd, fd < 0 ? -1 : fd);
         if (leads)
             leader = fd;

@@ -1,6 +1,7 @@
 /* What the kernel knows of a caller beyond the ids that FUSE passes on. */
 #include "caller.h"
 
+#include "../counting/opener.h"
 #include "../counting/task.h"
 
 #include <errno.h>
@@ -61,19 +62,31 @@ int caller_process(const struct caller *caller)
     return result ? result : lineage.process;
 }
 
-int caller_check_number(const struct caller *caller, pid_t tid)
+bool caller_can_name(const struct caller *caller, pid_t tid)
 {
     if (caller->tid <= 0)
-        return -EACCES;
-    if (shares_namespace(caller->tid, "pid", &own_pid_namespace))
-        return 0;
+        return false;
+    struct namespace_id theirs = read_namespace(caller->tid, "pid");
+    if (strcmp(theirs.text, own_pid_namespace.text) == 0)
+        return true;
+    /* A daemon that is not root may be denied the link, but never this. */
     struct lineage own;
     struct lineage named;
-    int result = task_lineage(caller->tid, &own);
-    if (result || !own.nested)
-        return result;
-    result = task_lineage(tid, &named);
-    if (result)
-        return result;
-    return named.process == own.process || named.process == own.parent ? 0 : -EACCES;
+    if (task_lineage(caller->tid, &own))
+        return false;
+    if (!own.nested)
+        return true;
+    return task_lineage(tid, &named) == 0 &&
+           (named.process == own.process ||
+            (named.process == own.parent && shares_namespace(tid, "pid", &theirs)));
+}
+
+bool caller_can_reach(const struct caller *caller, pid_t tid)
+{
+    /* Only a helper has rights that its user's processes may lack. */
+    if (!opener_needs_helper(&caller->user))
+        return true;
+    struct namespace_id theirs = read_namespace(caller->tid, "user");
+    return strcmp(theirs.text, own_user_namespace.text) == 0 ||
+           (theirs.text[0] && shares_namespace(tid, "user", &theirs));
 }

@@ -170,6 +170,8 @@ static bool publish(struct event *event, struct experiment *experiment)
     result = registry_insert(event);
     if (result) {
         event->references--;
+        /* Before the monitor can lock it, find it exited, and queue it for retention. */
+        lifetime_end(event);
         if (result == -EEXIST)
             refuse_taken_name(event);
         else
@@ -183,20 +185,31 @@ static bool publish(struct event *event, struct experiment *experiment)
     return !result;
 }
 
-static int check_namespace(const struct caller *caller, struct target *target, const char *name)
+static const struct finding other_pid_namespace = {
+    .cause = "pid-namespace",
+    .why = "Numbers are read in the daemon's pid namespace, where this one may mean an unrelated "
+           "process.",
+    .evidence = "the caller is not known to be in that namespace, and the target is neither its "
+                "own process nor its parent in the same namespace",
+    .fix = "use the self link (in a shell: cd -P /pmu/self), or run pmufs in your namespace",
+    .source = "pid_namespaces(7)"};
+
+static const struct finding other_user_namespace = {
+    .cause = "user-namespace",
+    .why = "A process in a user namespace may not inspect tasks outside it, even those of its uid.",
+    .evidence = "the caller is not known to share a user namespace with the daemon or the target",
+    .fix = "make the event from the target's user namespace, or from the daemon's",
+    .source = "cap_ptrace_access_check in security/commoncap.c"};
+
+static int check_namespaces(const struct caller *caller, struct target *target, const char *name)
 {
-    if (!target_kind_is_task(target->kind) || caller_check_number(caller, target->number) == 0)
+    if (!target_kind_is_task(target->kind))
         return 0;
-    report_finding(
-        &caller->user, target, name, EACCES,
-        (struct finding){.cause = "pid-namespace",
-                         .why = "Numbers are read in the daemon's pid namespace, where this one "
-                                "may mean an unrelated process.",
-                         .evidence = "the caller is not known to be in that namespace, and the "
-                                     "target is neither its own process nor its parent",
-                         .fix = "use the self link (in a shell: cd -P /pmu/self), or run pmufs in "
-                                "your namespace",
-                         .source = "pid_namespaces(7)"});
+    bool named = caller_can_name(caller, target->number);
+    if (named && caller_can_reach(caller, target->number))
+        return 0;
+    report_finding(&caller->user, target, name, EACCES,
+                   named ? other_user_namespace : other_pid_namespace);
     return -EACCES;
 }
 
@@ -221,7 +234,7 @@ int event_create(const struct caller *caller, struct target *target, const char 
                  struct event **out)
 {
     slow_work_ahead();
-    int result = check_namespace(caller, target, name);
+    int result = check_namespaces(caller, target, name);
     if (result)
         return result;
     struct account *account = account_of(&caller->user);

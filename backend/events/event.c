@@ -3,7 +3,18 @@
 
 #include "slow.h"
 
+#include <ctype.h>
 #include <errno.h>
+
+/* By its name, since a refused breakpoint gives an address away just as well. */
+static bool names_breakpoint(const char *name)
+{
+    /* Not the tail of another word, as in the tracepoint kmem:kfree. */
+    for (const char *at = name; (at = strcasestr(at, "mem:")); at++)
+        if (at == name || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))
+            return true;
+    return strcasestr(name, "breakpoint:") != NULL;
+}
 
 struct event *event_new(const struct credentials *owner, struct account *account,
                         struct target *target, const char *name)
@@ -23,8 +34,7 @@ struct event *event_new(const struct credentials *owner, struct account *account
     event->owner.groups = groups;
     event->account = account;
     event->target = target;
-    /* By its name, since a refused breakpoint gives an address away just as well. */
-    event->has_breakpoint = strcasestr(name, "mem:") != NULL;
+    event->has_breakpoint = names_breakpoint(name);
     event->references = 1;
     event->watched_fd = -1;
     pthread_mutex_init(&event->lock, NULL);

@@ -7,6 +7,7 @@
 #include "clock.h"
 #include "log.h"
 #include "slow.h"
+#include "turns.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,6 +47,7 @@ static void *run_thread(void *is_main);
 
 static void hand_over(void)
 {
+    turns_begin();
     pthread_mutex_lock(&lock);
     /* With no thread to be had, the request is served all the same, and others wait. */
     bool spare = spare_threads > 0;
@@ -112,9 +114,12 @@ static void serve_while_on_duty(struct fuse_buf *buffer)
         if (stopping)
             shut_down(EXIT_SUCCESS);
         receive(buffer);
+        if (turns_defer(buffer))
+            continue;
         slow_set_handover(hand_over);
         fuse_session_process_buf(session, buffer);
         slow_set_handover(NULL);
+        turns_end(session);
     }
 }
 

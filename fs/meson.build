@@ -3,6 +3,6 @@ fuse = declare_dependency(
   compile_args: '-DFUSE_USE_VERSION=314')
 fs_sources = files('attributes.c', 'files.c', 'handle.c', 'log.c', 'loop.c', 'main.c',
   'mount_point.c', 'names.c', 'node.c', 'operations.c', 'options.c', 'reading.c', 'request.c',
-  'stream.c', 'tree.c')
+  'stream.c', 'tree.c', 'turns.c')
 pmufs = executable('pmufs', fs_sources,
   c_args: strict_warnings, dependencies: [backend, fuse], install: true)

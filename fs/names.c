@@ -1,6 +1,7 @@
 /* Requests that look up, make and remove names. */
 #include "operations.h"
 
+#include "files.h"
 #include "options.h"
 #include "request.h"
 #include "tree.h"
@@ -12,14 +13,31 @@ enum {
     CACHE_SECONDS = 86400
 };
 
-/* Takes over the meaning's references. */
-static int reply_entry(fuse_req_t request, struct node *parent, const char *name,
-                       struct meaning *meaning)
+/*
+ * Users of one inode share what the kernel keeps of it: its names and size, inotify watches, locks,
+ * and that it was removed. So each user gets inodes of their own for all that depends on events.
+ */
+static uint64_t viewer_of(const struct caller *caller, const struct node *parent,
+                          const struct meaning *meaning)
 {
-    /* All callers share the kernel's cache, and it would tell them which events others have. */
-    bool cached =
-        meaning->kind != NODE_EVENT || (!options.registry.shared && !event_refusal(meaning->event));
-    struct node *node = node_obtain(parent, name, meaning);
+    if (!options.registry.shared || parent->is.kind != NODE_ROOT)
+        return 0;
+    if (meaning->file ? !meaning->file->count_rows
+                      : meaning->kind == NODE_CATALOGUE || meaning->kind == NODE_SELF)
+        return 0;
+    return caller->user.root ? UINT64_MAX : (uint64_t)caller->user.uid + 1;
+}
+
+/* Takes over the meaning's references. */
+static int reply_entry(fuse_req_t request, const struct caller *caller, struct node *parent,
+                       const char *name, struct meaning *meaning)
+{
+    uint64_t viewer = viewer_of(caller, parent, meaning);
+    /* Root can remove a user's event through inodes that are not theirs, so those are asked for. */
+    bool cached = meaning->kind == NODE_EVENT
+                      ? !options.registry.shared && !event_refusal(meaning->event)
+                      : !viewer;
+    struct node *node = node_obtain(parent, viewer, name, meaning);
     if (!node)
         return -ENOMEM;
     const struct fuse_entry_param entry = {.ino = node_id(node),
@@ -43,8 +61,11 @@ void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     struct node *directory = node_from_id(parent);
     struct meaning meaning = {0};
     int result = resolve(&caller, directory, name, &meaning);
+    /* mkdir does not retry the path after an ESTALE from its lookup, only after its own. */
+    if (result == -ESTALE && directory->is.kind == NODE_TARGET && !file_is_in_targets(name))
+        result = -ENOENT;
     if (!result)
-        result = reply_entry(request, directory, name, &meaning);
+        result = reply_entry(request, &caller, directory, name, &meaning);
     if (result)
         fuse_reply_err(request, -result);
 }
@@ -79,7 +100,7 @@ static int make_event(fuse_req_t request, struct caller *caller, struct node *di
         return result;
     event_get(event);
     struct meaning meaning = tree_event_meaning(directory, event);
-    result = reply_entry(request, directory, name, &meaning);
+    result = reply_entry(request, caller, directory, name, &meaning);
     if (result) {
         struct removal removal = {0};
         event_remove(caller, event, &removal);
@@ -136,7 +157,7 @@ void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
     if (!result)
         result = remove_directory(&caller, directory, &meaning, &removal);
     if (!result)
-        node_unname(directory, name);
+        node_unname(directory, viewer_of(&caller, directory, &meaning), name);
     fuse_reply_err(request, -result);
     removal_finish(&removal);
     meaning_release(&meaning);

@@ -4,13 +4,15 @@
 
 #include <limits.h>
 
-enum {
-    PRUNE_AFTER_NODES = 512
+/* A key is this and then the name, as they lie in a node. */
+struct key_prefix {
+    struct node *parent;
+    uint64_t viewer;
 };
 
-struct key {
-    struct node *parent;
-    char name[NAME_MAX + 1]; /* a cgroup's may have gained a leading _ */
+enum {
+    KEY_PREFIX_SIZE = sizeof(struct key_prefix),
+    PRUNE_AFTER_NODES = 512
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -63,13 +65,14 @@ static bool means_the_same(const struct meaning *a, const struct meaning *b)
            a->event == b->event;
 }
 
-static struct node *find(struct node *parent, const char *name)
+static struct node *find(struct node *parent, uint64_t viewer, const char *name)
 {
-    struct key key = {.parent = parent};
-    size_t length = strnlen(name, sizeof key.name);
-    memcpy(key.name, name, length);
+    char key[KEY_PREFIX_SIZE + NAME_MAX + 1]; /* a cgroup's name may have gained a leading _ */
+    size_t length = strnlen(name, sizeof key - KEY_PREFIX_SIZE);
+    memcpy(key, &(struct key_prefix){parent, viewer}, KEY_PREFIX_SIZE);
+    memcpy(key + KEY_PREFIX_SIZE, name, length);
     struct node *node = NULL;
-    HASH_FIND(hh, named, &key, offsetof(struct key, name) + length, node);
+    HASH_FIND(hh, named, key, KEY_PREFIX_SIZE + length, node);
     return node;
 }
 
@@ -81,10 +84,10 @@ static void unname(struct node *node)
     }
 }
 
-void node_unname(struct node *parent, const char *name)
+void node_unname(struct node *parent, uint64_t viewer, const char *name)
 {
     pthread_mutex_lock(&lock);
-    unname(find(parent, name));
+    unname(find(parent, viewer, name));
     pthread_mutex_unlock(&lock);
 }
 
@@ -150,15 +153,16 @@ static void *prune(void *unused)
     return unused;
 }
 
-static struct node *make(struct node *parent, const char *name)
+static struct node *make(struct node *parent, uint64_t viewer, const char *name)
 {
     size_t length = strlen(name);
     struct node *node = calloc(1, sizeof *node + length + 1);
     if (!node)
         return NULL;
     node->parent = parent;
+    node->viewer = viewer;
     memcpy(node->name, name, length + 1);
-    HASH_ADD_KEYPTR(hh, named, &node->parent, offsetof(struct key, name) + length, node);
+    HASH_ADD_KEYPTR(hh, named, &node->parent, KEY_PREFIX_SIZE + length, node);
     if (!HASH_ADDED(node)) {
         free(node);
         return NULL;
@@ -175,13 +179,14 @@ static struct node *make(struct node *parent, const char *name)
     return node;
 }
 
-struct node *node_obtain(struct node *parent, const char *name, struct meaning *meaning)
+struct node *node_obtain(struct node *parent, uint64_t viewer, const char *name,
+                         struct meaning *meaning)
 {
     pthread_mutex_lock(&lock);
-    struct node *node = find(parent, name);
+    struct node *node = find(parent, viewer, name);
     if (!node || !means_the_same(&node->is, meaning)) {
         unname(node);
-        node = make(parent, name);
+        node = make(parent, viewer, name);
         if (node) {
             node->is = *meaning;
             *meaning = (struct meaning){0};

@@ -46,6 +46,7 @@ struct node {
 
     /* Together, the key. */
     struct node *parent;
+    uint64_t viewer; /* 0, or which user this node is kept apart for */
     char name[];
 };
 
@@ -56,7 +57,8 @@ fuse_ino_t node_id(const struct node *node);
 uint64_t node_child_inode(const struct node *parent, const char *name);
 
 /* Counts one lookup, and takes over the meaning's references. NULL when out of memory. */
-struct node *node_obtain(struct node *parent, const char *name, struct meaning *meaning);
+struct node *node_obtain(struct node *parent, uint64_t viewer, const char *name,
+                         struct meaning *meaning);
 void node_forget(struct node *node, uint64_t lookups);
 /* The kernel never uses a removed directory again, so the name must get a new node. */
-void node_unname(struct node *parent, const char *name);
+void node_unname(struct node *parent, uint64_t viewer, const char *name);

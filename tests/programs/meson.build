@@ -11,6 +11,9 @@ foreach name : [
   'as-user',
   'deny-perf',
   'errno-text',
+  'no-caps',
+  'try-count',
+  'watch-names',
 ]
   executable(name, name.underscorify() + '.c',
     c_args: unsanitized, link_args: unsanitized, dependencies: threads)

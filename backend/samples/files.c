@@ -67,7 +67,7 @@ static int write_report(struct recorder *recorder, enum report report, const cha
     limit_size(out);
     struct named named = name_everything(recorder);
     struct call_tree tree = {0};
-    int result = report == REPORT_PROFILE
+    int result = report == REPORT_PROFILE || !recorder->recording.has_stacks
                      ? call_tree_of_locations(&tree, &recorder->recording, named.locations)
                      : call_tree_of_stacks(&tree, &recorder->recording, named.frames);
     recorder_unlock(recorder);

@@ -135,5 +135,8 @@ void lines_write_sample(const struct layout *layout, const struct sample *sample
     text_add_hex(out, sample->ip);
     text_add_char(out, '\t');
     add_location(out, sample->location);
-    add_memory_fields(out, layout->fields, sample);
+    if (layout->fields & MEMORY_FIELDS)
+        add_memory_fields(out, layout->fields, sample);
+    else
+        text_add(out, "\t-\t-\t-\n");
 }

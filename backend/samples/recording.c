@@ -46,6 +46,8 @@ int recording_init(struct recording *recording, const struct recorder_options *o
         .many_processes = options->pid < 0,
         .stacks.budget = {.account = options->account, .limit = STACKS_BYTES},
     };
+    recording->has_stacks =
+        recording->many_processes || (recording->layout.fields & PERF_SAMPLE_CALLCHAIN);
     sample_log_init(&recording->log, &recording->layout, options->keep, options->account);
     return processes_init(&recording->processes, options->account);
 }
@@ -157,6 +159,10 @@ static void add_sample(struct recording *recording, int cpu, const struct perf_e
     struct location *location = locate(processes, process, context, sample.ip);
     sample.location = location;
     sample_log_add(&recording->log, &sample);
+    struct tally one = {1, recording->layout.weighted ? sample.period : 1};
+    tally_add(location ? &location->tally : &recording->unlocated, one);
+    if (!recording->has_stacks && location)
+        return;
 
     struct descent descent = {.stacks = &recording->stacks};
     if (recording->many_processes)
@@ -164,9 +170,6 @@ static void add_sample(struct recording *recording, int cpu, const struct perf_e
                                                process_name(process, sample.pid)));
     descend_callers(&descent, processes, process, chain, context);
     descend(&descent, location);
-
-    struct tally one = {1, recording->layout.weighted ? sample.period : 1};
-    tally_add(location ? &location->tally : &recording->unlocated, one);
     tally_add(descent.frame ? &descent.frame->tally : &recording->unstacked, one);
 }
 

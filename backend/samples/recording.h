@@ -9,6 +9,7 @@
 struct recording {
     struct layout layout;
     bool many_processes; /* so each stack starts with the name of its process */
+    bool has_stacks;     /* else each would be just a location */
     struct processes processes;
     struct sample_log log;
     struct stacks stacks;

@@ -15,8 +15,7 @@
 #define LOADABLE_CODE_NS (5 * SECOND)
 
 enum {
-    TABLE_LIMIT = 4096,
-    READ_SIZE = 64 << 10
+    TABLE_LIMIT = 4096
 };
 
 struct loaded {
@@ -39,28 +38,17 @@ static void unload(struct loaded *loaded)
     free(loaded);
 }
 
-static int read_text(struct text *text, int file)
-{
-    ssize_t got = 0;
-    while (text_reserve(text, READ_SIZE) &&
-           (got = read(file, text->data + text->length, READ_SIZE)) > 0)
-        text->length += (size_t)got;
-    return got < 0 ? -errno : text->error;
-}
-
 static int read_symbols(struct symbol_table *table, const struct parser_request *request, int file)
 {
     table->names.limit = request->allowance;
     table->ranges.limit = request->allowance;
     if (request->task == PARSER_LOAD_DEBUG_FILE)
         return symbol_table_read_debug_file(table, file);
-    if (request->kind != OBJECT_JIT && request->kind != OBJECT_KERNEL)
-        return symbol_table_read_elf(table, file);
-    int result = read_text(&table->names, file);
-    if (result)
-        return result;
-    return request->kind == OBJECT_JIT ? symbol_table_parse_jit_map(table)
-                                       : symbol_table_parse_kallsyms(table);
+    if (request->kind == OBJECT_JIT)
+        return symbol_table_read_jit_map(table, file);
+    if (request->kind == OBJECT_KERNEL)
+        return symbol_table_read_kallsyms(table, file);
+    return symbol_table_read_elf(table, file);
 }
 
 static struct loaded *add_loaded(const struct parser_request *request)

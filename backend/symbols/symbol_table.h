@@ -44,9 +44,8 @@ void symbol_table_free(struct symbol_table *table);
 int symbol_table_read_elf(struct symbol_table *table, int file);
 /* After symbol_table_read_elf of the binary, whose build id it must have. */
 int symbol_table_read_debug_file(struct symbol_table *table, int file);
-/* These two take the file's text from `names`. */
-int symbol_table_parse_jit_map(struct symbol_table *table);
-int symbol_table_parse_kallsyms(struct symbol_table *table);
+int symbol_table_read_jit_map(struct symbol_table *table, int file);
+int symbol_table_read_kallsyms(struct symbol_table *table, int file);
 
 /* Whether a range of kallsyms is in a module or a BPF program, which come and go. */
 bool kernel_range_is_loadable(const struct symbol_table *table, const struct range *range);

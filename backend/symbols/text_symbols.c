@@ -1,44 +1,62 @@
-/* Symbols that come as lines of text. The names stay where they are, with terminators put in. */
+/* Symbols that come as lines of text. */
 #include "symbol_table.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* Ends the next line in place. */
-static char *take_line(struct symbol_table *table, size_t *position)
+static int read_lines(struct symbol_table *table, int file,
+                      void (*add)(struct symbol_table *table, char *line))
 {
-    if (*position >= table->names.length)
-        return NULL;
-    char *line = table->names.data + *position;
-    char *end = memchr(line, '\n', table->names.length - *position);
-    if (!end)
-        end = table->names.data + table->names.length;
-    *position += (size_t)(end - line) + 1;
-    *end = '\0';
-    if (end > line && end[-1] == '\r')
-        end[-1] = '\0';
-    return line;
+    struct stat status;
+    if (fstat(file, &status) || (table->names.limit && (size_t)status.st_size > table->names.limit))
+        return -EFBIG;
+    int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = fdopen(copy, "r");
+    if (!stream) {
+        close(copy);
+        return -ENOMEM;
+    }
+    char buffer[1 << 16];
+    setvbuf(stream, buffer, _IOFBF, sizeof buffer);
+    char *line = NULL;
+    size_t capacity = 0;
+    while (!table->names.error && getline(&line, &capacity, stream) > 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        add(table, line);
+    }
+    free(line);
+    int result = ferror(stream) ? -EIO : 0;
+    fclose(stream);
+    return result ? result : symbol_table_sort(table);
 }
 
-static uint32_t position_of(const struct symbol_table *table, const char *name)
+static uint32_t add_name(struct symbol_table *table, const char *name)
 {
-    return (uint32_t)(name - table->names.data);
+    uint32_t position = (uint32_t)table->names.length;
+    text_add_bytes(&table->names, name, strlen(name) + 1);
+    return position;
 }
 
 /* "START SIZE name", both numbers in hex. */
-int symbol_table_parse_jit_map(struct symbol_table *table)
+static void add_jit_line(struct symbol_table *table, char *at)
+{
+    uint64_t start = strtoull(at, &at, 16);
+    uint64_t size = strtoull(at, &at, 16);
+    size_t blanks = strspn(at, " \t");
+    if (!size || !blanks || !at[blanks])
+        return;
+    uint32_t name = add_name(table, at + blanks);
+    symbol_table_add(table, &(struct range){start, start + size, 0, name, name});
+}
+
+int symbol_table_read_jit_map(struct symbol_table *table, int file)
 {
     table->rank_decides = true;
-    size_t position = 0;
-    for (char *at = NULL; (at = take_line(table, &position));) {
-        uint64_t start = strtoull(at, &at, 16);
-        uint64_t size = strtoull(at, &at, 16);
-        size_t blanks = strspn(at, " \t");
-        uint32_t name = position_of(table, at + blanks);
-        if (size && blanks && at[blanks])
-            symbol_table_add(table, &(struct range){start, start + size, 0, name, name});
-    }
-    return symbol_table_sort(table);
+    return read_lines(table, file, add_jit_line);
 }
 
 enum kernel_rank {
@@ -59,14 +77,11 @@ static enum kernel_rank rank_of(char type, const char *name)
     return type == 'W' || type == 'w' ? WEAK_CODE : NOT_CODE;
 }
 
-/* What follows the name: "[module]", "[bpf]", or the next line. */
+/* Kept after the name: "[module]", "[bpf]" or "". */
 static const char *module_of(const struct symbol_table *table, const struct range *range)
 {
     const char *name = table->names.data + range->name;
-    size_t after = range->name + strlen(name) + 1;
-    return after < table->names.length && table->names.data[after] == '['
-               ? table->names.data + after
-               : "";
+    return name + strlen(name) + 1;
 }
 
 bool kernel_range_is_loadable(const struct symbol_table *table, const struct range *range)
@@ -85,7 +100,8 @@ static void give_ends(struct symbol_table *table)
         struct range *range = &ranges[i];
         if (i + 1 < count && range[1].start > range->start)
             next = &range[1];
-        if (range->rank == NOT_CODE)
+        if (range->rank == NOT_CODE ||
+            (next && range->end > range->start && range->end <= next->start))
             continue;
         const char *module = module_of(table, range);
         /* Each BPF program is on its own. */
@@ -96,20 +112,41 @@ static void give_ends(struct symbol_table *table)
     }
 }
 
-/* "ADDRESS TYPE name", then a tab and "[module]". Addresses are 0 for those not to see them. */
-int symbol_table_parse_kallsyms(struct symbol_table *table)
+/* Half of all lines can be these. Each only ends the function before it, so it is not kept. */
+static bool take_padding(struct symbol_table *table, uint64_t start, const char *name)
 {
-    size_t position = 0;
-    for (char *at = NULL; (at = take_line(table, &position));) {
-        uint64_t start = strtoull(at, &at, 16);
-        if (!start || !at[0] || !at[1] || !at[2])
-            continue;
-        char *name = at + 3;
-        *strchrnul(name, '\t') = '\0';
-        symbol_table_add(table, &(struct range){start, start, 0, position_of(table, name),
-                                                rank_of(at[1], name)});
-    }
-    int result = symbol_table_sort(table);
+    size_t count = 0;
+    struct range *ranges = symbol_table_ranges(table, &count);
+    if (!count || (strncmp(name, "__pfx_", 6) != 0 && strncmp(name, "__cfi_", 6) != 0))
+        return false;
+    uint64_t before = ranges[count - 1].start;
+    for (size_t i = count; i-- > 0 && ranges[i].start == before && before < start;)
+        if (ranges[i].rank != NOT_CODE && ranges[i].end == before)
+            ranges[i].end = start;
+    return true;
+}
+
+/* "ADDRESS TYPE name", then a tab and "[module]". Addresses are 0 for those not to see them. */
+static void add_kernel_line(struct symbol_table *table, char *at)
+{
+    uint64_t start = strtoull(at, &at, 16);
+    if (!start || !at[0] || !at[1] || !at[2])
+        return;
+    char *module = at + 3;
+    const char *name = strsep(&module, "\t");
+    /* Only what is built in comes in order of address. */
+    if (!module && take_padding(table, start, name))
+        return;
+    struct range range = {start, start, 0, add_name(table, name), rank_of(at[1], name)};
+    add_name(table, module ? module : "");
+    symbol_table_add(table, &range);
+}
+
+int symbol_table_read_kallsyms(struct symbol_table *table, int file)
+{
+    int result = read_lines(table, file, add_kernel_line);
+    if (result)
+        return result;
     give_ends(table);
-    return result ? result : symbol_table_sort(table);
+    return symbol_table_sort(table);
 }

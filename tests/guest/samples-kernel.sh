@@ -17,7 +17,7 @@ sample_calls() {
 }
 
 sample_calls 1000
-assert_grep 'syscall;.*sys_getppid' "$event/folded"
+assert_grep ';syscall;.*;el0_svc;' "$event/folded"
 rmdir "$event"
 
 echo 1 >/proc/sys/kernel/kptr_restrict
@@ -26,7 +26,7 @@ assert_eq "$(samples_in "$event" '.kernel..0x.*')" "$(samples_in "$event" '.*' '
     "kernel samples with no name"
 rmdir "$event"
 sample_calls 0
-assert_grep 'syscall;.*sys_getppid' "$event/folded"
+assert_grep ';syscall;.*;el0_svc;' "$event/folded"
 rmdir "$event"
 
 echo 1000 >/proc/sys/kernel/perf_event_max_sample_rate

@@ -73,14 +73,12 @@ static void assert_report(bool folded, const char *expected)
 {
     struct call_tree tree = {0};
     SCOPED_TEXT text = {0};
-    if (folded) {
+    if (folded && recording.has_stacks)
         call_tree_of_stacks(&tree, &recording, HASH_COUNT(recording.stacks.table));
-        report_folded(&tree, &text);
-    } else {
+    else
         call_tree_of_locations(&tree, &recording,
                                HASH_COUNT(recording.processes.objects.locations.table));
-        report_profile(&tree, &text);
-    }
+    (folded ? report_folded : report_profile)(&tree, &text);
     call_tree_free(&tree);
     assert_string_equal(text_string(&text), expected);
 }

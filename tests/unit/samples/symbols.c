@@ -18,14 +18,24 @@ static void assert_name(const struct symbol_table *table, uint64_t offset, const
     assert_string_equal(range ? table->names.data + range->name : "", expected);
 }
 
+static struct symbol_table table_of(int (*read_file)(struct symbol_table *table, int file),
+                                    const char *text)
+{
+    int file = memfd_create("text", MFD_CLOEXEC);
+    assert_int_equal(pwrite(file, text, strlen(text), 0), strlen(text));
+    struct symbol_table table = {0};
+    assert_int_equal(read_file(&table, file), 0);
+    close(file);
+    return table;
+}
+
 static void a_jit_map_names_only_what_it_covers(void **state)
 {
     (void)state;
-    struct symbol_table table = {0};
-    text_add(&table.names, "1000 100 old code\n\nnonsense\n2000 10\n3000 0 empty\n"
-                           "0x1020  0X10 Newer::method (int)\r\nffffffffffffffff 10 wraps\n"
-                           "4010 8 stale\n4000 100 last");
-    assert_int_equal(symbol_table_parse_jit_map(&table), 0);
+    struct symbol_table table = table_of(
+        symbol_table_read_jit_map, "1000 100 old code\n\nnonsense\n2000 10\n3000 0 empty\n"
+                                   "0x1020  0X10 Newer::method (int)\r\nffffffffffffffff 10 wraps\n"
+                                   "4010 8 stale\n4000 100 last");
     assert_name(&table, 0xfff, "");
     assert_name(&table, 0x1000, "old code");
     assert_name(&table, 0x102f, "Newer::method (int)");
@@ -40,16 +50,17 @@ static void a_jit_map_names_only_what_it_covers(void **state)
 static void a_kernel_symbol_ends_at_the_next_or_with_its_module(void **state)
 {
     (void)state;
-    struct symbol_table table = {0};
-    text_add(&table.names, "0000000000000000 T hidden\n"
-                           "0000000001000000 T __alias\n0000000001000000 T first\n"
-                           "0000000001030000 t second\n0000000001040000 T _etext\n"
-                           "0000000002000000 D data\n"
-                           "0000000003100000 t other\t[b]\n"
-                           "0000000003020000 t last\t[a]\n0000000003000000 t long\t[a]\n");
-    assert_int_equal(symbol_table_parse_kallsyms(&table), 0);
+    struct symbol_table table = table_of(
+        symbol_table_read_kallsyms, "0000000000000000 T hidden\n"
+                                    "0000000001000000 T __alias\n0000000001000000 T first\n"
+                                    "000000000102fff0 t __pfx_second\n"
+                                    "0000000001030000 t second\n0000000001040000 T _etext\n"
+                                    "0000000002000000 D data\n"
+                                    "0000000003100000 t other\t[b]\n"
+                                    "0000000003020000 t last\t[a]\n0000000003000000 t long\t[a]\n");
     assert_name(&table, 0x10, "");
-    assert_name(&table, 0x102ffff, "first");
+    assert_name(&table, 0x102ffef, "first");
+    assert_name(&table, 0x102fff0, "");
     assert_name(&table, 0x103ffff, "second");
     assert_name(&table, 0x1040000, "");
     assert_name(&table, 0x2000000, "");

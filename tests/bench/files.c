@@ -8,10 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    CAT_BUFFER_SIZE = 128 << 10
-};
-
 long must(long result, const char *what)
 {
     if (result < 0)

@@ -5,6 +5,10 @@
 
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
+enum {
+    CAT_BUFFER_SIZE = 128 << 10
+};
+
 /* Exits with the message and errno if `result` is negative. */
 long must(long result, const char *what);
 void *allocate(size_t count, size_t size);

@@ -6,6 +6,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <linux/sched.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,17 @@ void program_run(enum side side, const char *const *words)
     close(out);
 }
 
+void threads_run(long count, void *(*run)(void *), void *argument)
+{
+    pthread_t *threads = allocate((size_t)count, sizeof *threads);
+    for (long i = 0; i < count; i++)
+        if (pthread_create(&threads[i], NULL, run, argument))
+            errx(EXIT_FAILURE, "cannot start a thread");
+    for (long i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    free(threads);
+}
+
 void pmufs_mount(const char *options)
 {
     program_run(PMUFS, WORDS("pmufs", "-o", options, "pmu"));
@@ -82,10 +94,10 @@ char *event_make(pid_t pid, const char *name)
 pid_t perf_attach(const char *arguments, const char *pids)
 {
     /* perf answers a command on its control descriptor only from its main loop. */
-    char *line = format("perf %s --control fd:0,1 -p %s", arguments, pids);
-    const char *words[MOST_WORDS + 1] = {0};
+    char *line = format("%s --control fd:0,1 -p %s", arguments, pids);
+    const char *words[MOST_WORDS + 1] = {"perf"};
     char *rest = line;
-    for (int i = 0; rest && i < MOST_WORDS; i++)
+    for (int i = 1; rest && i < MOST_WORDS; i++)
         words[i] = strsep(&rest, " ");
     /* perf record gives up when its control descriptor is closed, so that waits for the next. */
     static int ends[2] = {-1, -1};

@@ -14,6 +14,9 @@ void program_wait(pid_t pid, const char *name);
 /* Starts it with its output in the file `out`, and waits for it. */
 void program_run(enum side side, const char *const *words);
 
+/* Runs that many threads at once, and waits for them. */
+void threads_run(long count, void *(*run)(void *), void *argument);
+
 /* On `pmu`. */
 void pmufs_mount(const char *options);
 /* On `empty`. */

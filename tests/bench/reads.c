@@ -4,9 +4,7 @@
 #include "programs.h"
 #include "stopwatch.h"
 
-#include <err.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -109,17 +107,10 @@ static void *run_reader(void *side)
 
 double measure_readers(enum side side)
 {
-    pthread_t *readers = allocate((size_t)row.size, sizeof *readers);
     struct stopwatch watch = stopwatch_start(side);
-    for (long i = 0; i < row.size; i++)
-        if (pthread_create(&readers[i], NULL, run_reader, &side))
-            errx(EXIT_FAILURE, "cannot start a thread");
-    for (long i = 0; i < row.size; i++)
-        pthread_join(readers[i], NULL);
-    double total = stopwatch_ns(&watch);
-    free(readers);
+    threads_run(row.size, run_reader, &side);
     long reads = (row.repeats / row.size + 1) * row.size;
-    return total / (double)reads;
+    return stopwatch_ns(&watch) / (double)reads;
 }
 
 static double read_count(const char *path)

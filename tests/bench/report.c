@@ -95,7 +95,7 @@ static void print_verdict(const struct row *measured, const struct result *resul
 {
     if (measured->quantity == WAKE_UPS) {
         printf(" | none | %s", figure_of(result, PMUFS) == 0 ? "yes" : "**no**");
-    } else if (measured->bar) {
+    } else if (measured->bar > 0) {
         struct ratio ratio = ratio_of(result);
         const char *miss =
             ratio.value * (1 + ratio.noise) >= measured->bar ? "within noise" : "**no**";
@@ -127,17 +127,17 @@ void report_row(const struct row *measured, const struct result *result)
 void report_growth_heading(void)
 {
     printf("\n### Growth\n\n| row | size | pmufs | peer | floor | peer / pmufs | unit cost | "
-           "against usual size | within %.1f |\n"
-           "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n",
+           "growth | the peer's | the floor's | within %.1f |\n"
+           "| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |\n",
            GROWTH_BAR);
 }
 
-static double unit_cost(const struct row *measured, const struct result *result)
+static double unit_cost(const struct row *measured, const struct result *result, enum side side)
 {
     long units = measured->growth == LINEAR_COST ? result->size : 1;
     if (measured->growth == LINEAR_COST && measured->events)
         units *= measured->events;
-    return figure_of(result, PMUFS) / (double)units;
+    return figure_of(result, side) / (double)units;
 }
 
 void report_growth(const struct row *measured, const struct result *result,
@@ -145,16 +145,18 @@ void report_growth(const struct row *measured, const struct result *result,
 {
     printf("| `%s` | %ld %s", measured->name, result->size, measured->size_unit);
     if (!result->rounds || !usual->rounds) {
-        printf(" | **failed** | | | | | | |\n");
+        printf(" | **failed** | | | | | | | | |\n");
         return;
     }
     print_sides(measured, result, false);
-    double cost = unit_cost(measured, result);
-    double usual_cost = unit_cost(measured, usual);
+    double cost = unit_cost(measured, result, PMUFS);
     printf(" | ");
     print_figure(measured->quantity, cost);
-    printf(" | ");
-    if (usual_cost > 0)
-        print_number(cost / usual_cost);
-    printf(" | %s |\n", cost <= GROWTH_BAR * usual_cost ? "yes" : "**no**");
+    for (enum side side = PMUFS; side < SIDES; side++) {
+        printf(" | ");
+        if (unit_cost(measured, usual, side) > 0)
+            print_number(unit_cost(measured, result, side) / unit_cost(measured, usual, side));
+    }
+    const char *miss = result->size < usual->size ? "no: small job" : "**no**";
+    printf(" | %s |\n", cost <= GROWTH_BAR * unit_cost(measured, usual, PMUFS) ? "yes" : miss);
 }

@@ -39,15 +39,15 @@ struct row {
     const char *work;
     const char *peer;  /* NULL if there is none */
     const char *floor; /* likewise */
-    enum quantity quantity;
     /* The least that the peer's figure divided by pmufs's may be; 0 for no bar. */
     double bar;
+    enum quantity quantity;
     int rounds;
 
     long size;
     const char *size_unit;
     enum growth growth;
-    long events;      /* in each unit of the size, if more than one */
+    int events;       /* in each unit of the size, if more than one */
     long descriptors; /* that the daemon holds for each unit of the size */
 
     void (*prepare)(void);
@@ -58,7 +58,7 @@ struct row {
     const char *file;
     const char *event;
     const char *workload;
-    long repeats;
+    int repeats;
     bool grouped;
     bool all_run;
     bool once; /* its commands are too slow to repeat */
@@ -94,6 +94,7 @@ void prepare_sweeps(void);
 void prepare_crowd(void);
 double measure_sweeps(enum side side);
 double measure_against_stat(enum side side);
+double measure_stat_readers(enum side side);
 double measure_memory(enum side side);
 double measure_idle(enum side side);
 

@@ -70,8 +70,8 @@ double own_cpu_ns(void)
 
 void sleep_ms(long milliseconds)
 {
-    struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000};
-    nanosleep(&time, NULL);
+    if (milliseconds > 0)
+        usleep((useconds_t)milliseconds * 1000);
 }
 
 struct stopwatch stopwatch_start(enum side side)

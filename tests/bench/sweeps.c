@@ -1,4 +1,5 @@
 /* Rows that read every event of a crowd of processes, ten times a second. */
+#include "clock.h"
 #include "crowd.h"
 #include "files.h"
 #include "programs.h"
@@ -14,7 +15,8 @@
 
 enum {
     INTERVAL_MS = 100,
-    IDLE_STRIDE = 10
+    IDLE_STRIDE = 10,
+    READERS = 16
 };
 
 static pid_t *pids;
@@ -90,14 +92,14 @@ static void follow_perf(void)
     perf_faults += sum_of_field(text, ",page-faults,", ',', 2);
 }
 
-/* Returns the number of sweeps so far, once a new one is complete. */
-static long await_perf_sweep(void)
+/* Returns the number of sweeps so far, once that is more than `sweeps` and the last is whole. */
+static long await_perf_sweep(long sweeps)
 {
     follow_perf();
-    long wanted = (perf_lines / event_count() + 1) * event_count();
-    for (int waited = 0; perf_lines < wanted; waited++) {
+    for (int waited = 0; perf_lines <= sweeps * event_count() || perf_lines % event_count();
+         waited++) {
         if (waited == 10000)
-            errx(EXIT_FAILURE, "perf printed %ld lines, not %ld", perf_lines, wanted);
+            errx(EXIT_FAILURE, "perf printed %ld lines for %ld events", perf_lines, event_count());
         sleep_ms(5);
         follow_perf();
     }
@@ -107,18 +109,22 @@ static long await_perf_sweep(void)
 /* Between its turns perf is stopped, so neither its start nor its exit is in the figure. */
 static double sweep_with_perf(void)
 {
+    follow_perf();
     kill(perf, SIGCONT);
-    long first = await_perf_sweep();
+    long first = await_perf_sweep(perf_lines / event_count());
     long last = first;
     double start = cgroup_cpu_ns(PEER);
     double earlier_pokes = pokes;
     while (last < first + row.repeats) {
+        uint64_t seen = clock_now_ns();
         poke();
-        last = await_perf_sweep();
+        /* Polling all along would keep the CPUs awake, as they are not on the other sides. */
+        sleep_ms(INTERVAL_MS - (long)(clock_now_ns() - seen) / 1000000);
+        last = await_perf_sweep(last);
     }
     double total = cgroup_cpu_ns(PEER) - start;
     kill(perf, SIGSTOP);
-    /* perf keeps its own time, so it may have been reading during the latest poke. */
+    /* perf keeps its own time, so it may have been reading during the latest pokes. */
     check_faults(perf_faults, earlier_pokes, "page faults by perf");
     return total / (double)(last - first);
 }
@@ -197,6 +203,30 @@ double measure_sweeps(enum side side)
 double measure_against_stat(enum side side)
 {
     return sweep_repeatedly(side == PMUFS ? row.file : "pmu/stat");
+}
+
+static void *read_stat_repeatedly(void *unused)
+{
+    for (long i = 0; i < row.repeats; i++) {
+        char text[CAT_BUFFER_SIZE + 1];
+        int fd = open_to_read("pmu/stat");
+        long lines = 0;
+        for (long got = 0; (got = must(read(fd, text, CAT_BUFFER_SIZE), "stat"));) {
+            text[got] = '\0';
+            lines += count_of(text, "\n");
+        }
+        close(fd);
+        expect_between((double)lines - 1, (double)event_count(), (double)event_count(), "events");
+    }
+    return unused;
+}
+
+double measure_stat_readers(enum side side)
+{
+    long readers = side == PMUFS ? READERS : 1;
+    struct stopwatch watch = stopwatch_start(PMUFS);
+    threads_run(readers, read_stat_repeatedly, NULL);
+    return stopwatch_ns(&watch) / (double)(readers * row.repeats);
 }
 
 double measure_memory(enum side side)

@@ -15,5 +15,5 @@ refute_grep failed tables
 assert_eq "$(grep -c '^| `' tables)" "$(bench -l | wc -l)" "rows printed"
 
 bench -t -g "$CGROUP" "$SCRATCH/rows" threads-read >growth
-assert_grep '^\| `threads-read` \| 90 threads \| [0-9]' growth
+assert_grep '^\| .threads-read. \| 90 threads \| [0-9]' growth
 refute bench -t "$CGROUP" "$SCRATCH/rows" no-such-row

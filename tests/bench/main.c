@@ -52,10 +52,10 @@ static void run_rounds(struct result *result)
     mount("tracefs", "/sys/kernel/tracing", "tracefs", 0, NULL);
     if (row.prepare)
         row.prepare();
-    /* The sides take turns at going first. */
+    /* pmufs and its peer take turns at going first. */
     for (int round = 0; round < row.rounds; round++)
         for (int turn = 0; turn < SIDES; turn++) {
-            enum side side = (enum side)((round % 2 ? SIDES - 1 - turn : turn));
+            enum side side = turn == FLOOR ? FLOOR : (enum side)((round + turn) % 2);
             if (row_has_side(&row, side))
                 result->figures[side][round] = row.measure(side);
         }

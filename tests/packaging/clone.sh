@@ -13,9 +13,19 @@ git clone --quiet "file://$SOURCE" pmufs
     assert_grep 'meson install' ../commands
     sh -ex ../commands
 )
+
 mv pmufs moved
 check_installation /usr/local
-mv moved pmufs
 
+# mount looks for the program in the usual places only, unless it is given the path.
+mkdir -p /opt/pmufs/bin
+mv /usr/local/bin/pmufs /opt/pmufs/bin
+refute env PATH="/opt/pmufs/bin:$PATH" mount -t fuse.pmufs none /pmu
+mount -t fuse /opt/pmufs/bin/pmufs#none /pmu
+counts_exactly /pmu
+umount /pmu
+mv /opt/pmufs/bin/pmufs /usr/local/bin
+
+mv moved pmufs
 ninja -C pmufs/build uninstall
 assert_eq "$(find /usr/local -path '*pmufs*' -type f)" '' "what uninstall left"

@@ -24,8 +24,19 @@ assert mounted "$pmu"
 # An upgrade leaves the counters running.
 booted mkdir /pmu/1/page-faults
 booted dpkg --install "$deb"
-assert_field "$pmu/1/page-faults/info" state counting
+booted cat /pmu/1/page-faults/info >info
+assert_field info state counting
 
+# fstab in place of the service, mounted by systemd as at boot.
+booted systemctl disable --now pmufs
+write_fstab
+booted systemctl daemon-reload
+booted systemctl start pmu.mount
+booted mkdir /pmu/1/page-faults
+booted systemctl stop pmu.mount
+refute mounted "$pmu"
+
+booted systemctl start pmufs
 booted dpkg --purge pmufs
 refute booted systemctl is-active pmufs
 refute test -e "$pmu"

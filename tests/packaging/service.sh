@@ -4,6 +4,7 @@
 if [ "${1-}" != --booted ]; then
     . "$TESTS/packaging/sandbox"
     need systemd-sysusers
+    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || skip "this kernel lets only root count"
     sandbox_enter
     meson install -C "$BUILD" --no-rebuild --quiet
     systemd-sysusers pmufs.conf
@@ -27,7 +28,7 @@ main_pid() {
 
 # A system call outside the filter is fatal here, so that it cannot pass for a missing feature.
 drop_in SystemCallErrorNumber=
-systemctl start pmufs
+systemctl enable --now pmufs
 assert mounted /pmu
 assert_file "/proc/$(main_pid)/comm" pmufs
 assert_field "/proc/$(main_pid)/status" Seccomp 2
@@ -98,7 +99,7 @@ wait_until systemctl --quiet is-active pmufs
 counts_exactly /pmu as-user 1000
 assert_eq "$(grep -c ' /pmu ' /proc/mounts)" 1 mounts
 
-systemctl stop pmufs
+systemctl disable --now pmufs
 assert_eq "$(systemctl show --value --property Result pmufs)" success
 refute_grep ' /pmu ' /proc/mounts
 

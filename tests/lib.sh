@@ -157,6 +157,14 @@ rows() {
     sed '/^#/d' "$1"
 }
 
+# perf_count EVENT COMMAND...: what perf stat counts for one run of the command
+perf_count() {
+    _event=$1
+    shift
+    perf stat -x, -o "$SCRATCH/.perf-count" -e "$_event" -- "$@" >/dev/null
+    awk -F, '/^[0-9]/ { print $1 }' "$SCRATCH/.perf-count"
+}
+
 # Processes
 
 # ended PID: true for a zombie too, and so for a main thread that has exited

@@ -25,8 +25,7 @@ done
 assert_between "$(cat "$target/cycles:u/count")" 200000000 200010000 "cycles, at two an instruction"
 
 # From exec to exit, loader included, as perf counts it. The two environments differ a little.
-perf stat -x, -o counted -e instructions:u -- workload loop 1
 sh -c 'mkdir "$1/$$/instructions:u:onexec" && exec workload loop 1' wrapper "$PMU" &
 wait $!
 assert_near "$(cat "$PMU/$!/instructions:u:onexec/count")" \
-    "$(awk -F, '/^[0-9]/ { print $1 }' counted)" 2 "instructions of a whole command"
+    "$(perf_count instructions:u workload loop 1)" 2 "instructions of a whole command"

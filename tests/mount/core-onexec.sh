@@ -28,5 +28,4 @@ sh -c 'mkdir "$1/$$/$2:onexec" "$1/$$/$3:onexec" && exec workload write 123' \
 wrapper=$!
 wait $wrapper
 assert_file "$PMU/$wrapper/$WATCH:onexec/count" 123
-perf stat -x, -o counted -e $calls -- workload write 123
-assert_file "$PMU/$wrapper/$calls:onexec/count" "$(awk -F, '/^[0-9]/ { print $1 }' counted)"
+assert_file "$PMU/$wrapper/$calls:onexec/count" "$(perf_count $calls workload write 123)"

@@ -3,14 +3,9 @@
 # builds: plain
 . "$TESTS/lib.sh"
 
-perf_count() {
-    perf stat -x, -o counted -e "$WATCH" -- "$@" >/dev/null
-    awk -F, '/^[0-9]/ { print $1 }' counted
-}
-
-assert_eq "$(perf_count workload write 1000)" 1000
-assert_eq "$(perf_count workload threads 7 each 10 join fork 5 exec workload write 3)" 78
-assert_eq "$(perf_count workload threads 4 churn 0 sleep 20 calm each 2 touch 10 loop 10)" 8
+assert_eq "$(perf_count "$WATCH" workload write 1000)" 1000
+assert_eq "$(perf_count "$WATCH" workload threads 7 each 10 join fork 5 exec workload write 3)" 78
+assert_eq "$(perf_count "$WATCH" workload threads 4 churn 0 sleep 20 calm each 2 touch 10 loop 10)" 8
 
 workload_start
 thread=$(tell "$PID" thread)

@@ -1,6 +1,7 @@
 /* Seeded property tests. */
 #include "invariants.h"
 #include "names/field.h"
+#include "names/native.h"
 #include "support.h"
 
 #include <ctype.h>
@@ -12,7 +13,7 @@ static unsigned short seed[3] = {1, 2, 3};
 
 static size_t below(size_t limit)
 {
-    return (size_t)nrand48(seed) % limit;
+    return (size_t)(erand48(seed) * (double)limit);
 }
 
 static uint64_t random_word(void)
@@ -87,6 +88,41 @@ static void any_bytes_are_explained(void **state)
         assert_false(check_name(current_host(), text_string(&any), TARGET_PROCESS));
         assert_false(check_name(current_host(), text_string(&printable), TARGET_PROCESS));
     }
+}
+
+static void check_piles_of_masks(struct request *request, const struct table_event *event)
+{
+    struct words masks = native_attribute_names(request, event, true);
+    put_file("libpfm-pmus", event->table->name);
+    for (int round = 0; round < 20; round++) {
+        const char *name = event->name;
+        for (size_t count = below(40); count--;) {
+            const char *longer = say(request, "%s:%s", name, masks.items[below(masks.count)]);
+            name = strlen(longer) <= NAME_MAX ? longer : name;
+        }
+        check_name(current_host(), name, TARGET_PROCESS);
+    }
+}
+
+static void any_pile_of_masks_is_safe(void **state)
+{
+    (void)state;
+    if (!libpfm_table("snb"))
+        skip();
+    use_empty_host();
+    size_t count = 0;
+    const struct table *tables = libpfm_tables(&count);
+    size_t checked = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct request request = {.name = ""};
+        struct table_event event;
+        if (libpfm_find_event(&request, &tables[i], "OFFCORE_RESPONSE_0", &event)) {
+            check_piles_of_masks(&request, &event);
+            checked++;
+        }
+        request_end(&request, 0);
+    }
+    assert_true(checked >= 10);
 }
 
 static void letter_case_changes_no_encoding(void **state)
@@ -165,6 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         NAMES_TEST(damaged_names_resolve_or_are_explained),
         NAMES_TEST(any_bytes_are_explained),
+        NAMES_TEST(any_pile_of_masks_is_safe),
         NAMES_TEST(letter_case_changes_no_encoding),
         NAMES_TEST(a_field_holds_exactly_its_value),
         NAMES_TEST(threads_get_the_same_answers),

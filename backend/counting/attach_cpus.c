@@ -4,56 +4,107 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* Returns the index of the part, which is new unless its CPU or cgroup is returning, or -ENOMEM. */
-static ssize_t find_part(struct counter *counter, size_t old_parts, int cpu, size_t variant)
+/* The CPUs on which one variant is to be opened. */
+struct places {
+    size_t variant;
+    const struct cpu_list *cpus;
+    bool moving;      /* the kernel moves an uncore event off a CPU that goes offline */
+    size_t old_parts; /* how many there were before this attach */
+};
+
+static bool has_moved(const struct places *places, const struct part *part)
 {
-    for (size_t i = 0; i < old_parts; i++)
-        if (counter->parts[i]->id == cpu && counter->parts[i]->cells[0].variant == variant)
+    return places->moving && part->cells[0].variant == places->variant &&
+           !cpu_list_has(places->cpus, part->id);
+}
+
+/* Returns the index of the part, which is new unless its CPU or cgroup is returning, or -ENOMEM. */
+static ssize_t find_part(struct counter *counter, const struct places *places, int cpu)
+{
+    ssize_t moved = -1;
+    for (size_t i = 0; i < places->old_parts; i++) {
+        const struct part *part = counter->parts[i];
+        if (part->id == cpu && part->cells[0].variant == places->variant)
             return (ssize_t)i;
+        if (moved < 0 && has_moved(places, part))
+            moved = (ssize_t)i;
+    }
+    if (moved >= 0)
+        return moved;
     struct part *part = part_new(cpu, 1, counter->spec->member_count);
     if (!part || counter_add_part(counter, part)) {
         free(part);
         return -ENOMEM;
     }
-    part->cells[0].cpu = cpu;
-    part->cells[0].variant = variant;
     return (ssize_t)counter->part_count - 1;
 }
 
-static int open_cpu(struct attach *attach, size_t old_parts, int cpu, size_t variant)
+static int open_cpu(struct attach *attach, const struct places *places, int cpu)
 {
     struct counter *counter = attach->counter;
-    ssize_t index = find_part(counter, old_parts, cpu, variant);
+    ssize_t index = find_part(counter, places, cpu);
     if (index < 0)
         return attach_fail(attach, STEP_OTHER, (int)index);
     struct part *part = counter->parts[index];
     if (part->open)
         return 0;
+    part->id = part->cells[0].cpu = cpu;
+    part->cells[0].variant = places->variant;
     int result = attach_open_part(attach, part);
     if (!result)
         return attach_fail(attach, STEP_OTHER, counter_begin(counter, (size_t)index, 1));
-    if ((size_t)index >= old_parts)
+    if ((size_t)index >= places->old_parts)
         free(counter->parts[--counter->part_count]);
     return result;
 }
 
-static int open_variants(struct attach *attach, size_t old_parts, int cpu)
+static int open_places(struct attach *attach, const struct places *places,
+                       const struct cpu_list *online)
+{
+    struct counter *counter = attach->counter;
+    /* Left open, they would count their socket a second time. */
+    for (size_t i = 0; i < places->old_parts; i++)
+        if (has_moved(places, counter->parts[i]))
+            counter_close_part(counter, counter->parts[i]);
+    for (size_t i = 0; i < places->cpus->count; i++) {
+        int cpu = places->cpus->cpus[i];
+        if (!cpu_list_has(online, cpu) ||
+            (attach->scope.kind == TARGET_CPU && cpu != attach->scope.number))
+            continue;
+        int result = open_cpu(attach, places, cpu);
+        /* ENODEV: it went offline just now. */
+        if (result && (result != -ENODEV || !counter->part_count))
+            return result;
+    }
+    return 0;
+}
+
+/* A PMU lists only CPUs that are online, so the list that the name resolved to goes out of date. */
+static int read_pmu_cpus(const struct attach *attach, const char *pmu, struct cpu_list *cpus)
+{
+    SCOPED_TEXT list = {0};
+    int result = host_read(attach->host, &list, HOST_PMUS "/%s/%s", pmu,
+                           attach->counter->spec->uncore ? "cpumask" : "cpus");
+    return result ? result : cpu_list_parse(cpus, text_string(&list));
+}
+
+static int open_variant(struct attach *attach, size_t index, size_t old_parts,
+                        const struct cpu_list *online)
 {
     const struct spec *spec = attach->counter->spec;
-    bool listed = false;
+    const struct variant *variant = &spec->variants[index];
+    struct places places = {index, online, spec->uncore && attach->scope.kind == TARGET_SYSTEM,
+                            old_parts};
+    struct cpu_list current = {0};
     int result = 0;
-    for (size_t variant = 0; !result && variant < spec->variant_count; variant++) {
-        const struct cpu_list *cpus = &spec->variants[variant].cpus;
-        if (!cpus->count || cpu_list_has(cpus, cpu)) {
-            listed = true;
-            result = open_cpu(attach, old_parts, cpu, variant);
-        }
+    if (spec->uncore || spec->variant_count > 1 || variant->cpus.count) {
+        places.cpus = old_parts ? &current : &variant->cpus;
+        if (old_parts)
+            result = attach_fail(attach, STEP_OTHER, read_pmu_cpus(attach, variant->pmu, &current));
     }
-    /* A core that was offline at mkdir is in no core type's list; only its own type will open. */
-    if (!listed && old_parts && !spec->uncore)
-        for (size_t variant = 0; variant < spec->variant_count; variant++)
-            if (open_cpu(attach, old_parts, cpu, variant) == 0)
-                break;
+    if (!result)
+        result = open_places(attach, &places, online);
+    cpu_list_free(&current);
     return result;
 }
 
@@ -65,13 +116,8 @@ int attach_cpus(struct attach *attach)
     int result = attach_fail(attach, STEP_OTHER, host_cpus(attach->host, "online", &online));
     bool one = attach->scope.kind == TARGET_CPU;
     attach->failure->descriptors = (one ? 1 : online.count) * counter->spec->member_count;
-    for (size_t i = 0; !result && i < online.count; i++) {
-        if (!one || online.cpus[i] == attach->scope.number)
-            result = open_variants(attach, old_parts, online.cpus[i]);
-        /* It went offline just now. */
-        if (result == -ENODEV && counter->open_parts)
-            result = 0;
-    }
+    for (size_t variant = 0; !result && variant < counter->spec->variant_count; variant++)
+        result = open_variant(attach, variant, old_parts, &online);
     cpu_list_free(&online);
     if (result || counter->part_count)
         return result;

@@ -44,6 +44,17 @@ static void *inspect_and_put(void *event)
     return NULL;
 }
 
+/* The last chance to learn what an :onexec command was called. No name beats its wrapper's. */
+static void settle_command_name(struct target *target)
+{
+    pthread_mutex_lock(&registry_lock);
+    if (!target->task_name_settled)
+        target->task_name[0] = '\0';
+    pthread_mutex_unlock(&registry_lock);
+    char name[TASK_NAME_SIZE];
+    target_task_name(target, true, name);
+}
+
 /* Watches one sentinel at a time: the event goes on for as long as any of them does. */
 static int follow_tasks(struct event *event)
 {
@@ -54,10 +65,8 @@ static int follow_tasks(struct event *event)
             return monitor_watch(event, sentinel->fd);
     }
     mark_exited(event);
-    /* This is the last chance to learn what an :onexec command was called. */
-    char name[TASK_NAME_SIZE];
-    if (event->spec->onexec)
-        target_task_name(event->target, true, name);
+    if (event->spec->onexec && counter_total(counter, 0).sum.enabled_ns)
+        settle_command_name(event->target);
     /* Apart, because a task can keep those who look at it waiting. */
     event_get(event);
     if (slow_start_thread("pmufs-inspect", inspect_and_put, event))
@@ -77,26 +86,29 @@ static void reopen(struct event *event, int directory)
 
 static void close_dead_cpus(struct counter *counter, unsigned epoch)
 {
+    /* This one goes on from another CPU of its socket, and could not be opened here again. */
+    bool moves = counter->kind == TARGET_CPU && counter->spec->uncore;
     for (size_t i = 0; i < counter->part_count; i++) {
         struct part *part = counter->parts[i];
-        if (part->open && (part->frozen || hotplug_went_offline_since(part->id, epoch))) {
+        if (part->open &&
+            (part->frozen || (!moves && hotplug_went_offline_since(part->id, epoch)))) {
             counter_close_part(counter, part);
             counter->cpu_outages++;
         }
     }
 }
 
-/* A descriptor stays dead after its CPU has been offline. The kernel moves uncore ones itself. */
+/* A descriptor stays dead after its CPU has been offline. */
 static bool cpus_need_reopening(struct event *event)
 {
     struct counter *counter = &event->counter;
     unsigned epoch = hotplug_epoch();
-    /* Suspend, and a daemon that hears no announcements, show only as a clock that stands. */
+    /* An outage that was not announced shows only as a clock that stands. */
     bool frozen = false;
     for (size_t i = 0; i < counter->part_count; i++)
         frozen |= counter->parts[i]->frozen;
-    if (event->spec->uncore || (epoch == event->hotplug_epoch && !frozen))
-        return !event->spec->uncore && counter->open_parts < counter->part_count;
+    if (epoch == event->hotplug_epoch && !frozen)
+        return counter->open_parts < counter->part_count;
     event_refresh(event);
     for (size_t member = 0; event->trackers && member < event->spec->member_count; member++) {
         struct counter *tracker = &event->trackers[member];
@@ -134,6 +146,9 @@ static void follow_cgroup(struct event *event)
     }
     reopen(event, directory);
     close(directory);
+    /* It has gone again, and there was nothing to count. */
+    if (event->reopen_error == ENOENT && cgroup_identify(path, &(uint64_t){0}) == -ENOENT)
+        event->reopen_error = 0;
     if (event->exited && event->counter.open_parts) {
         event->exited = false;
         event->cgroup_id = id;

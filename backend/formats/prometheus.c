@@ -57,7 +57,7 @@ static void gather_target(struct sweep *sweep, const struct event *event)
     if (target_kind_is_task(event->target->kind)) {
         /* A label that changed would split the series, so the first name that is exported stays. */
         char name[TASK_NAME_SIZE];
-        target_task_name(event->target, !event_is_armed(event), name);
+        target_task_name(event->target, !event->error && !event_is_armed(event), name);
         text_add(&gathered->process_label, ",process=");
         escape_prometheus(&gathered->process_label, name);
     }

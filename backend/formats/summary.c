@@ -78,9 +78,9 @@ static void visit(struct sweep *sweep, struct event *event)
     struct text *out = sweep->out;
     if (sweep->new_target) {
         escape_field(out, text_string(&sweep->target_path));
-        if (target_kind_is_task(event->target->kind)) {
-            char name[TASK_NAME_SIZE];
-            target_task_name(event->target, false, name);
+        char name[TASK_NAME_SIZE];
+        target_task_name(event->target, false, name);
+        if (*name) {
             text_add(out, " (");
             escape_field(out, name);
             text_add_char(out, ')');

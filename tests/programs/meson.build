@@ -31,3 +31,4 @@ endforeach
 
 executable('libpfm-agreement', 'libpfm_agreement.c', '../unit/names/agreement.c',
   dependencies: backend)
+shared_module('slept-clock', 'slept_clock.c', c_args: unsanitized, link_args: unsanitized)

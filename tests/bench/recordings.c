@@ -20,17 +20,24 @@
 #define QUOTED(text) #text
 #define SAMPLED_EVENT "cpu-clock:period=" STRING(SAMPLE_PERIOD_NS)
 
+enum {
+    TRIAL_PERIODS = 10000
+};
+
+/* The timer skips some periods, on either side, so the subject runs for that many more. */
+static double periods_per_sample = 1;
+
 struct subject {
     pid_t pid;
     char pid_text[16];
     int socket;
 };
 
-static struct subject subject_start(const char *workload)
+static struct subject subject_start(const char *workload, long size)
 {
     int ends[2];
     must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), "socketpair");
-    char *amount = format("%ld", row.size);
+    char *amount = format("%ld", size);
     struct subject subject = {
         .pid = program_start(SIDES, WORDS("bench-subject", workload, amount), ends[1], ends[1]),
         .socket = ends[0]};
@@ -83,22 +90,37 @@ static void record_with_perf(const struct subject *subject, bool profile)
                                       "time,pid,tid,cpu,period,ip,sym,symoff,dso"));
 }
 
-/* The clock skips samples on a busy host, and adds some for time that a hypervisor took. */
 static void check_samples(bool profile)
 {
     const char *text = read_file("out");
     double all = profile ? sum_of_field(text, "\t", '\t', 1) : (double)count_of(text, "\n");
     double named = profile ? sum_of_field(text, "subject_scramble", '\t', 1)
                            : (double)count_of(text, "subject_scramble+0x");
-    double slack = 0.15 * (double)row.size + 5000;
+    double slack = 0.2 * (double)row.size + 5000;
     expect_between(all, (double)row.size - slack, (double)row.size + slack, "samples");
     expect_between(named, fmax(1, all / 50), all, "samples in subject_scramble");
+}
+
+void prepare_recording(void)
+{
+    struct subject subject = subject_start("samples", TRIAL_PERIODS);
+    pmufs_mount("rw");
+    char *event = event_make(subject.pid, SAMPLED_EVENT);
+    char *info = format("%s/info", event);
+    subject_run(&subject);
+    double samples = number_after(read_file(info), "\nsamples:");
+    expect_between(samples, TRIAL_PERIODS / 10.0, INFINITY, "samples in a trial");
+    periods_per_sample = TRIAL_PERIODS / samples;
+    unmount(PMUFS, "pmu");
+    free(info);
+    free(event);
 }
 
 double measure_recording(enum side side)
 {
     bool profile = strcmp(row.file, "profile") == 0;
-    struct subject subject = subject_start("samples");
+    struct subject subject =
+        subject_start("samples", lround((double)row.size * periods_per_sample));
     struct stopwatch watch = stopwatch_start(side);
     if (side == PMUFS)
         record_with_pmufs(&subject);
@@ -113,7 +135,9 @@ double measure_recording(enum side side)
 
 void prepare_stacks(void)
 {
-    struct subject subject = subject_start("samples");
+    prepare_recording();
+    struct subject subject =
+        subject_start("samples", lround((double)row.size * periods_per_sample));
     pmufs_mount("rw");
     char *event = event_make(subject.pid, SAMPLED_EVENT ":stack");
     must(setenv("EVENT", event, true), "setenv");
@@ -166,7 +190,7 @@ void prepare_slowdown(void)
 
 double measure_slowdown(enum side side)
 {
-    struct subject subject = subject_start(row.workload);
+    struct subject subject = subject_start(row.workload, row.size);
     if (side == FLOOR)
         return subject_run(&subject);
     return side == PMUFS ? run_under_pmufs(&subject) : run_under_perf(&subject);

@@ -99,6 +99,7 @@ double measure_memory(enum side side);
 double measure_idle(enum side side);
 
 /* recordings.c */
+void prepare_recording(void);
 double measure_recording(enum side side);
 double measure_slowdown(enum side side);
 void prepare_stacks(void);

@@ -26,7 +26,7 @@
                 .prepare = prepare_crowd, .measure = measure_against_stat
 #define RECORDING                                                                                  \
     .quantity = CPU_TIME, .bar = 3, .rounds = 3, .size = 100000, .size_unit = "samples",           \
-    .growth = LINEAR_COST, .measure = measure_recording
+    .growth = LINEAR_COST, .prepare = prepare_recording, .measure = measure_recording
 #define SLOWDOWN                                                                                   \
     .floor = "unmeasured", .bar = 1, .rounds = 41, .prepare = prepare_slowdown,                    \
     .measure = measure_slowdown

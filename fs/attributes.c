@@ -53,7 +53,9 @@ struct stat attributes_of(const struct node *node)
 
 static void reply_attributes(fuse_req_t request, const struct node *node)
 {
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     /* An open file keeps its meaning, and cat gives up on one that fstat does not know. */
     int result = node->is.file && node->open_handles ? 0 : tree_check(&caller, node);
     if (result) {
@@ -91,7 +93,9 @@ void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, int whic
 
 void on_access(fuse_req_t request, fuse_ino_t id, int mask)
 {
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     const struct node *node = node_from_id(id);
     int result = tree_check(&caller, node);
     /* Whoever may read a file may also "write" it here, or rm -r would ask about each one. */

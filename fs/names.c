@@ -57,7 +57,9 @@ static int resolve(const struct caller *caller, const struct node *directory, co
 
 void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     struct node *directory = node_from_id(parent);
     struct meaning meaning = {0};
     int result = resolve(&caller, directory, name, &meaning);
@@ -113,7 +115,9 @@ static int make_event(fuse_req_t request, struct caller *caller, struct node *di
 void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
     (void)mode;
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     struct node *directory = node_from_id(parent);
     int result = tree_check(&caller, directory);
     if (!result && directory->is.kind == NODE_TARGET) {
@@ -149,7 +153,9 @@ static int remove_directory(const struct caller *caller, struct node *parent,
 
 void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     struct node *directory = node_from_id(parent);
     struct meaning meaning = {0};
     struct removal removal = {0};
@@ -167,7 +173,9 @@ void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     (void)name;
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     const struct node *directory = node_from_id(parent);
     int result = directory->is.target ? tree_check(&caller, directory) : -EPERM;
     if (!result && directory->is.event && event_access(&caller, directory->is.event) != ACCESS_FULL)

@@ -41,7 +41,9 @@ static int check_open(const struct caller *caller, const struct node *node, int 
 
 void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *info)
 {
-    struct caller caller = request_caller(request);
+    struct caller caller;
+    if (!request_identify(request, &caller))
+        return;
     struct node *node = node_from_id(id);
     struct handle *handle = NULL;
     int result = check_open(&caller, node, info->flags);

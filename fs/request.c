@@ -30,43 +30,53 @@ int request_add_groups(fuse_req_t request, struct credentials *user)
     }
 }
 
-static bool has_readers_group(fuse_req_t request, struct credentials user)
+static int find_readers_group(fuse_req_t request, struct caller *caller)
 {
-    if (request_add_groups(request, &user))
-        return false;
-    bool member = false;
+    struct credentials user = {0};
+    int result = request_add_groups(request, &user);
     for (size_t i = 0; i < user.group_count; i++)
-        member |= user.groups[i] == options.readers;
+        caller->reader |= user.groups[i] == options.readers;
     free(user.groups);
-    return member;
+    return result;
 }
 
 /* Reading groups from /proc costs more than a request does, and one cat makes several of those. */
-static bool is_reader(fuse_req_t request, const struct caller *caller)
+static int recall_readers_group(fuse_req_t request, struct caller *caller)
 {
     static _Thread_local struct verdict {
         struct caller caller;
         uint64_t expiry_ns;
     } verdicts[REMEMBERED_CALLERS];
-    if (caller->user.gid == options.readers)
-        return true;
     struct verdict *verdict = &verdicts[(unsigned)caller->tid % REMEMBERED_CALLERS];
-    struct caller *known = &verdict->caller;
+    const struct caller *known = &verdict->caller;
     uint64_t now = clock_now_ns();
-    if (now >= verdict->expiry_ns || known->tid != caller->tid ||
-        known->user.uid != caller->user.uid || known->user.gid != caller->user.gid) {
-        *verdict = (struct verdict){*caller, now + VERDICT_LIFE_NS};
-        known->reader = has_readers_group(request, caller->user);
+    if (now < verdict->expiry_ns && known->tid == caller->tid &&
+        known->user.uid == caller->user.uid && known->user.gid == caller->user.gid) {
+        caller->reader = known->reader;
+        return 0;
     }
-    return known->reader;
+    int result = find_readers_group(request, caller);
+    if (!result)
+        *verdict = (struct verdict){*caller, now + VERDICT_LIFE_NS};
+    return result;
 }
 
-struct caller request_caller(fuse_req_t request)
+static int identify(fuse_req_t request, struct caller *caller)
 {
     const struct fuse_ctx *context = fuse_req_ctx(request);
-    struct caller caller = {.user = {.uid = context->uid, .gid = context->gid},
-                            .tid = context->pid};
-    caller.user.root = context->uid == 0 && caller_has_admin_rights(context->pid);
-    caller.reader = options.has_readers && !caller.user.root && is_reader(request, &caller);
-    return caller;
+    int admin = context->uid == 0 ? caller_has_admin_rights(context->pid) : 0;
+    *caller = (struct caller){.user = {.uid = context->uid, .gid = context->gid, .root = admin > 0},
+                              .tid = context->pid};
+    if (admin || !options.has_readers)
+        return admin < 0 ? admin : 0;
+    caller->reader = context->gid == options.readers;
+    return caller->reader ? 0 : recall_readers_group(request, caller);
+}
+
+bool request_identify(fuse_req_t request, struct caller *caller)
+{
+    int result = identify(request, caller);
+    if (result)
+        fuse_reply_err(request, -result);
+    return !result;
 }

@@ -99,7 +99,10 @@ static _Noreturn void run_helper(const struct order *order, int socket)
         _exit(1);
     close(pidfd);
     /* A change of ids clears both settings, so they come after it. */
-    if (take_rights(order) || prctl(PR_SET_DUMPABLE, 0) || prctl(PR_SET_PDEATHSIG, SIGKILL))
+    result = take_rights(order);
+    if (!result && (prctl(PR_SET_DUMPABLE, 0) || prctl(PR_SET_PDEATHSIG, SIGKILL)))
+        result = -errno;
+    if (helper_send(socket, &result, sizeof result, -1) || result)
         _exit(1);
     order->serve(socket);
     _exit(0);
@@ -125,8 +128,9 @@ static _Noreturn void run_spawner(int orders)
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_helpers, .sa_flags = SA_RESTART},
               NULL);
     dup2(orders, STDIN_FILENO);
-    dup2(orders, STDOUT_FILENO);
-    dup2(orders, STDERR_FILENO);
+    int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (dup2(null, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0)
+        _exit(1);
     closefrom(STDERR_FILENO + 1);
     static struct order order;
     int socket = -1;
@@ -138,11 +142,8 @@ static _Noreturn void run_spawner(int orders)
         pid_t child = fork();
         if (child == 0) {
             /* No helper may reach the socket that carries other users' orders. */
-            int null = open("/dev/null", O_RDWR);
-            for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-                if (dup2(null, fd) < 0)
-                    _exit(1);
-            close(null);
+            if (dup2(STDOUT_FILENO, STDIN_FILENO) < 0)
+                _exit(1);
             run_helper(&order, socket);
         }
         int result = -errno;
@@ -193,6 +194,9 @@ static int await_helper(struct helper *helper)
         return -errno;
     int result = 0;
     ssize_t got = helper_receive(helper->socket, &result, sizeof result, &helper->pidfd);
+    /* The second message tells whether it has taken its rights. */
+    if (got > 0 && !result)
+        got = helper_receive(helper->socket, &result, sizeof result, NULL);
     return got < 0 ? (int)got : result;
 }
 

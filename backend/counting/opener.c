@@ -61,7 +61,8 @@ static void serve_opens(int socket)
             close(leader);
         request.where.leader = leads ? -1 : leader;
         int fd = open_as_user(&request);
-        helper_send(socket, &fd, sizeof fd, fd < 0 ? -1 : fd);
+        if (helper_send(socket, &fd, sizeof fd, fd < 0 ? -1 : fd))
+            return;
         if (leads)
             leader = fd;
         else if (fd >= 0)

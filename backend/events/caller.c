@@ -14,9 +14,9 @@ enum {
     LINK_SIZE = 64
 };
 
-/* Such as "user:[4026531837]", or "" if it cannot be read. */
 struct namespace_id {
-    char text[LINK_SIZE];
+    char text[LINK_SIZE]; /* such as "user:[4026531837]", or "" if it cannot be read */
+    bool out_of_memory;
 };
 
 static struct namespace_id own_user_namespace;
@@ -27,13 +27,14 @@ static struct namespace_id read_namespace(pid_t tid, const char *kind)
     char path[LINK_SIZE];
     struct namespace_id id = {0};
     (void)snprintf(path, sizeof path, "/proc/%d/ns/%s", tid, kind);
-    return readlink(path, id.text, sizeof id.text - 1) < 0 ? (struct namespace_id){0} : id;
+    id.out_of_memory = readlink(path, id.text, sizeof id.text - 1) < 0 && errno == ENOMEM;
+    return id;
 }
 
-static bool shares_namespace(pid_t tid, const char *kind, const struct namespace_id *own)
+/* Returns 1, 0 or -ENOMEM. */
+static int are_the_same(struct namespace_id one, struct namespace_id other)
 {
-    struct namespace_id theirs = read_namespace(tid, kind);
-    return strcmp(theirs.text, own->text) == 0;
+    return one.out_of_memory || other.out_of_memory ? -ENOMEM : strcmp(one.text, other.text) == 0;
 }
 
 void callers_init(void)
@@ -42,13 +43,15 @@ void callers_init(void)
     own_pid_namespace = read_namespace(getpid(), "pid");
 }
 
-bool caller_has_admin_rights(pid_t tid)
+int caller_has_admin_rights(pid_t tid)
 {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, tid};
     struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {0};
-    return tid > 0 && syscall(SYS_capget, &header, sets) == 0 &&
-           (sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN)) &&
-           shares_namespace(tid, "user", &own_user_namespace);
+    if (tid > 0 && syscall(SYS_capget, &header, sets) && errno == ENOMEM)
+        return -ENOMEM;
+    if (!(sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN)))
+        return 0;
+    return are_the_same(read_namespace(tid, "user"), own_user_namespace);
 }
 
 int caller_process(const struct caller *caller)
@@ -62,31 +65,35 @@ int caller_process(const struct caller *caller)
     return result ? result : lineage.process;
 }
 
-bool caller_can_name(const struct caller *caller, pid_t tid)
+int caller_can_name(const struct caller *caller, pid_t tid)
 {
     if (caller->tid <= 0)
-        return false;
+        return 0;
     struct namespace_id theirs = read_namespace(caller->tid, "pid");
-    if (strcmp(theirs.text, own_pid_namespace.text) == 0)
-        return true;
+    int result = are_the_same(theirs, own_pid_namespace);
+    if (result)
+        return result;
     /* A daemon that is not root may be denied the link, but never this. */
     struct lineage own;
     struct lineage named;
-    if (task_lineage(caller->tid, &own))
-        return false;
-    if (!own.nested)
-        return true;
-    return task_lineage(tid, &named) == 0 &&
-           (named.process == own.process ||
-            (named.process == own.parent && shares_namespace(tid, "pid", &theirs)));
+    result = task_lineage(caller->tid, &own);
+    if (!result && !own.nested)
+        return 1;
+    if (!result)
+        result = task_lineage(tid, &named);
+    if (result)
+        return result == -ENOENT || result == -ESRCH ? 0 : result;
+    if (named.process == own.parent)
+        return are_the_same(read_namespace(tid, "pid"), theirs);
+    return named.process == own.process;
 }
 
-bool caller_can_reach(const struct caller *caller, pid_t tid)
+int caller_can_reach(const struct caller *caller, pid_t tid)
 {
     /* Only a helper has rights that its user's processes may lack. */
     if (!opener_needs_helper(&caller->user))
-        return true;
+        return 1;
     struct namespace_id theirs = read_namespace(caller->tid, "user");
-    return strcmp(theirs.text, own_user_namespace.text) == 0 ||
-           (theirs.text[0] && shares_namespace(tid, "user", &theirs));
+    int result = are_the_same(theirs, own_user_namespace);
+    return result || !theirs.text[0] ? result : are_the_same(read_namespace(tid, "user"), theirs);
 }

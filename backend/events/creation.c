@@ -205,9 +205,15 @@ static int check_namespaces(const struct caller *caller, struct target *target, 
 {
     if (!target_kind_is_task(target->kind))
         return 0;
-    bool named = caller_can_name(caller, target->number);
-    if (named && caller_can_reach(caller, target->number))
+    int named = caller_can_name(caller, target->number);
+    int reached = named > 0 ? caller_can_reach(caller, target->number) : named;
+    if (reached > 0)
         return 0;
+    if (reached < 0) {
+        report_failure(&caller->user, target, name,
+                       (struct failure){.error = -reached, .step = STEP_ATTACH});
+        return reached;
+    }
     report_finding(&caller->user, target, name, EACCES,
                    named ? other_user_namespace : other_pid_namespace);
     return -EACCES;

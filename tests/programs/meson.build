@@ -9,9 +9,11 @@ executable('workload', 'workload.c', 'workload_pool.c', 'workload_socket.c',
 
 foreach name : [
   'as-user',
+  'crowd',
   'deny-perf',
   'errno-text',
   'no-caps',
+  'rounds',
   'try-count',
   'watch-names',
 ]
@@ -32,3 +34,6 @@ endforeach
 executable('libpfm-agreement', 'libpfm_agreement.c', '../unit/names/agreement.c',
   dependencies: backend)
 shared_module('slept-clock', 'slept_clock.c', c_args: unsanitized, link_args: unsanitized)
+
+shared_module('faults', 'faults.c', c_args: unsanitized, link_args: unsanitized)
+executable('fail-each', 'fail_each.c', 'workload_socket.c', c_args: unsanitized, link_args: unsanitized)

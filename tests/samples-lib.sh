@@ -63,3 +63,7 @@ helper_count() {
 resident_kib() {
     field "/proc/$1/status" VmRSS | tr -dc 0-9
 }
+
+first_cpu() {
+    field /proc/$$/status Cpus_allowed_list | sed 's/[-,].*//'
+}

@@ -35,8 +35,6 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
     attr->watermark = 1;
     if (role == RING_SAMPLES) {
         attr->sample_type = layout->fields;
-        /* Newer kernels want the right to sample the kernel otherwise. */
-        attr->exclude_callchain_kernel = attr->exclude_kernel;
         attr->wakeup_watermark = 0; /* half of the ring, whatever size it gets */
         return;
     }

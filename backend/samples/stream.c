@@ -18,7 +18,8 @@ struct stream {
     uint64_t position;
     uint64_t end;       /* UINT64_MAX until the recorder finishes */
     uint64_t lost_seen; /* of the recorder's losses in the kernel */
-    bool waiting;
+    bool waiting;       /* a read has given -EAGAIN, and `wake` has not been called since */
+    bool overtaken;     /* a later read has taken what that one was waiting for */
     bool waking;
     struct stream *prev, *next;
 };
@@ -105,11 +106,12 @@ int stream_read(struct stream *stream, size_t wanted, struct text *out)
     if (!is_ready(stream))
         advance(recorder);
     int result = 0;
-    stream->waiting = !is_ready(stream);
-    if (stream->waiting) {
+    if (!is_ready(stream)) {
+        stream->waiting = true;
         result = worker_schedule(&recorder->worker, POLL_NS);
         result = result ? -ENOMEM : -EAGAIN;
     } else {
+        stream->overtaken = stream->waiting;
         struct stream before = *stream;
         size_t length = out->length;
         write_lines(stream, wanted, out);
@@ -160,9 +162,10 @@ void streams_wake(struct recorder *recorder)
     advance(recorder);
     struct stream *stream = NULL;
     DL_FOREACH (recorder->streams, stream) {
-        if (!stream->waiting || !is_ready(stream))
+        if (!stream->waiting || !(stream->overtaken || is_ready(stream)))
             continue;
         stream->waiting = false;
+        stream->overtaken = false;
         stream->waking = true;
         recorder_unlock(recorder);
         stream->wake(stream->context);

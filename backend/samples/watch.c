@@ -1,5 +1,6 @@
 #include "watch.h"
 
+#include "../symbols/clock.h"
 #include "slow.h"
 
 #include <errno.h>
@@ -23,7 +24,7 @@ static void *wait_for_rings(void *unused)
     (void)unused;
     /* On a busy host a late drain loses samples. This affects one thread, if it is allowed. */
     setpriority(PRIO_PROCESS, 0, NICENESS);
-    for (;;) {
+    for (uint64_t rested_ns = 0;;) {
         struct epoll_event events[BATCH];
         int count = epoll_wait(poller, events, BATCH, -1);
         for (int i = 0; i < count; i++) {
@@ -35,6 +36,10 @@ static void *wait_for_rings(void *unused)
                 watch->ready(watch->context);
             pthread_mutex_unlock(&lock);
         }
+        /* Every fork and mmap is a wake-up. A burst of them is taken a millisecond at a time. */
+        if (count < BATCH && nanoseconds_on(CLOCK_MONOTONIC) - rested_ns < MILLISECOND)
+            nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+        rested_ns = nanoseconds_on(CLOCK_MONOTONIC);
     }
     return NULL;
 }

@@ -4,6 +4,8 @@
 . "$TESTS/lib.sh"
 . "$TESTS/samples-lib.sh"
 
+# On one CPU, so that a known number of samples fills its ring.
+cpu=$(first_cpu)
 daemon_start
 workload_start
 
@@ -21,7 +23,7 @@ refute_grep '^cause: lost-samples' "$event/error"
 
 echo "losses at the very end, which the kernel never announces"
 kill -STOP "$DAEMON"
-tell "$PID" write 60000
+tell "$PID" pin "$cpu" write 60000
 workload_end "$PID"
 kill -CONT "$DAEMON"
 wait $reader
@@ -40,7 +42,7 @@ workload_start
 event=$PMU/$PID/$WATCH:period=1
 mkdir "$event"
 kill -STOP "$DAEMON"
-tell "$PID" write 60000
+tell "$PID" pin "$cpu" write 60000
 kill -CONT "$DAEMON"
 control "$event" reset
 tell "$PID" write 10
@@ -60,7 +62,7 @@ workload_start
 
 echo "a fixed period of a software event, and the address of each page fault"
 event=$PMU/$PID/page-faults:u:period=10
-tell "$PID" pin "$(python3 -c 'import os; print(min(os.sched_getaffinity(0)))')" touch 1
+tell "$PID" pin "$cpu" touch 1
 mkdir "$event"
 tell "$PID" touch 10000
 assert_between "$(field "$event/info" samples)" 1000 1002 "samples of 10,000 faults"

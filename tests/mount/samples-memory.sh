@@ -37,3 +37,18 @@ control "$event" reset
 step
 refute_grep unrecorded "$event/folded"
 assert_named "$event" heavy
+
+echo "a user's own daemon, with no locked memory beyond the kernel's allowance for perf"
+allow_user_mounts
+uid=$((20000 + $$))
+echo "user:x:$uid:$uid::/:/bin/sh" | cat /etc/passwd - >passwd
+mount --bind passwd /etc/passwd
+PMU=$SCRATCH/own
+install -d -o $uid "$PMU"
+prlimit --memlock=0 as-user $uid pmufs "$PMU"
+paused as-user $uid profiled stop split 200
+as-user $uid mkdir "$PMU/$PID/cpu-clock:freq=9999:stack"
+run_out
+as-user $uid cp "$PMU/$PID/cpu-clock:freq=9999:stack/profile" .
+assert_named . heavy "$PROGRAMS/profiled"
+umount "$PMU"

@@ -54,3 +54,13 @@ mkdir "$PMU/system/$CLOCK"
 volume/profiled split 200
 wait_until umount volume 2>/dev/null
 assert_named "$PMU/system/$CLOCK" heavy "$SCRATCH/volume/profiled"
+
+echo "after more forks and execs than a stopped daemon could be told of"
+paused profiled stop exec sh -c 'seq 500 | xargs -n 1 true; exec profiled stop split 300 stop'
+event=$PMU/$PID/$CLOCK
+mkdir "$event"
+kill -STOP "$DAEMON"
+step
+kill -CONT "$DAEMON"
+step
+assert_named "$event" heavy "$PROGRAMS/profiled"

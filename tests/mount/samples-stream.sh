@@ -35,6 +35,20 @@ assert read(4096) is None and not poll.poll(100)
 assert [line.count(b'\t') for line in text.splitlines()] == [10] * 3, text
 END
 
+echo "a read that waits gets the lines that a poll of the same descriptor has fetched"
+python3 - "$event/stream" "$PID" <<'END'
+import concurrent.futures, os, select, subprocess, sys
+stream = os.open(sys.argv[1], os.O_RDONLY)
+reader = concurrent.futures.ThreadPoolExecutor()
+for _ in range(20):
+    line = reader.submit(os.read, stream, 4096)
+    subprocess.run(['workload', 'tell', sys.argv[2], 'write', '1'], check=True)
+    while not line.done() and not select.select([stream], [], [], 0)[0]:
+        pass
+    if not concurrent.futures.wait([line], 30).done:
+        os._exit(1)
+END
+
 echo "Ctrl-C"
 status=0
 timeout -s INT --preserve-status 0.3 cat "$event/stream" || status=$?

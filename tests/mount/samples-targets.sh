@@ -6,7 +6,7 @@
 
 daemon_start
 cgroup_make split
-cpu=$(python3 -c 'import os; print(min(os.sched_getaffinity(0)))')
+cpu=$(first_cpu)
 paused taskset -c "$cpu" profiled stop split 2000
 echo "$PID" >"$CGROUP/cgroup.procs"
 for target in "$PMU/$PID" "$PMU/thread/$PID" "$PMU/cpu/$cpu" "$PMU/system" "$CGROUP_TARGET"; do

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -82,6 +83,25 @@ static bool start_backend(void)
     return !result;
 }
 
+/* Whatever fusermount3 has to say goes to standard error, and belongs in our one line. */
+static bool mount_session(struct fuse_session *session, const char *path, struct text *complaint)
+{
+    int real_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int said = memfd_create("stderr", MFD_CLOEXEC);
+    bool diverted = real_stderr >= 0 && dup2(said, STDERR_FILENO) >= 0;
+    bool mounted = fuse_session_mount(session, path) == 0;
+    if (diverted && !mounted)
+        text_read_file(complaint, AT_FDCWD, "/proc/self/fd/2");
+    if (diverted)
+        dup2(real_stderr, STDERR_FILENO);
+    close(real_stderr);
+    close(said);
+    if (!mounted)
+        log_error("cannot mount on %s (%.*s); run as root with CAP_SYS_ADMIN, or install fuse3",
+                  path, (int)strcspn(text_string(complaint), "\n"), text_string(complaint));
+    return mounted;
+}
+
 static int run_daemon(void)
 {
     SCOPED_TEXT complaint = {0};
@@ -97,13 +117,8 @@ static int run_daemon(void)
     if (!check_proc() || !check_device() || !mount_point_prepare(options.mount_point, path))
         return EXIT_FAILURE;
     int ready = options.foreground ? -1 : fork_daemon(path);
-    if (!start_backend())
+    if (!start_backend() || !mount_session(session, path, &complaint))
         return EXIT_FAILURE;
-    if (fuse_session_mount(session, path)) {
-        log_error("cannot mount on %s (%s); run as root with CAP_SYS_ADMIN, or install fuse3", path,
-                  complaint.length ? text_string(&complaint) : "fusermount3 failed");
-        return EXIT_FAILURE;
-    }
     log_capture_libfuse(NULL);
     text_free(&complaint);
     if (!options.foreground)

@@ -12,6 +12,8 @@
 void container_delete(void *head, const void *item);
 #undef HASH_DELETE
 #undef DL_DELETE
+#undef DL_DELETE2
+#define DL_DELETE2(head, item, prev, next) container_delete(&(head), item)
 #define HASH_DELETE(handle, head, item) container_delete(&(head), item)
 #define DL_DELETE(head, item) container_delete(&(head), item)
 #endif

@@ -1,2 +1,2 @@
-backend_sources += files('cpu_list.c', 'escape.c', 'slow.c', 'text.c')
+backend_sources += files('array.c', 'cpu_list.c', 'escape.c', 'slow.c', 'text.c')
 backend_libraries += [cc.find_library('unistring'), dependency('jansson')]

@@ -103,18 +103,57 @@ static int attach_rings(struct attach *attach, const struct cell *cell)
     return attach_fail(attach, STEP_MAP, result);
 }
 
+static bool is_software(uint32_t type)
+{
+    return type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT ||
+           type == PERF_TYPE_BREAKPOINT;
+}
+
+/* NULL if no member needs a hardware counter. */
+static const struct perf_event_attr *first_hardware_member(const struct spec *spec)
+{
+    for (size_t member = 0; member < spec->member_count; member++)
+        if (!is_software(spec->variants[0].attrs[member].type))
+            return &spec->variants[0].attrs[member];
+    return NULL;
+}
+
+/*
+ * The kernel swaps equal sets of events between a task and its child. The child's exec would then
+ * use up the original's enable_on_exec, and the task's own exec would start nothing. An event that
+ * is not inherited makes the sets differ. Before Linux 6.2, hardware events are a set of their own.
+ */
+static int open_pin(struct attach *attach, struct part *part)
+{
+    const struct perf_event_attr *hardware = first_hardware_member(attach->counter->spec);
+    struct perf_event_attr attr = dummy_attr();
+    struct placement where = {part->id, -1, -1, -1};
+    attr.disabled = attr.remove_on_exec = 1;
+    int fd = -1;
+    if (hardware) {
+        struct perf_event_attr twin = *hardware;
+        twin.disabled = twin.remove_on_exec = 1;
+        twin.sample_period = twin.sample_type = 0;
+        twin.freq = 0;
+        twin.precise_ip = 0;
+        fd = opener_open(attach->opener, &twin, where);
+    }
+    /* If the hardware refuses, it is the event's own open that should say so. */
+    if (fd < 0)
+        fd = opener_open(attach->opener, &attr, where);
+    if (fd == -EINVAL) {
+        attr.remove_on_exec = 0; /* before Linux 5.13 */
+        fd = opener_open(attach->opener, &attr, where);
+    }
+    part->pin = fd < 0 ? -1 : fd;
+    return attach_fail(attach, STEP_OPEN, fd < 0 ? fd : 0);
+}
+
 static int open_descriptors(struct attach *attach, struct part *part)
 {
     const struct counter *counter = attach->counter;
     pid_t tid = target_kind_is_task(counter->kind) ? part->id : -1;
-    int result = 0;
-    if (tid > 0) {
-        /* First, so that no task can inherit the event without it. */
-        struct perf_event_attr leader = counter_attr(counter, 0, 0);
-        enum step step = STEP_OPEN;
-        result = sentinel_open(&part->sentinel, attach->opener, &leader, tid, &step);
-        attach_fail(attach, step, result);
-    }
+    int result = counter->spec->onexec ? open_pin(attach, part) : 0;
     for (size_t i = 0; !result && i < part->cell_count; i++)
         result = attach_fail(attach, STEP_OPEN, open_group(attach, &part->cells[i], tid));
     if (!result && counter_opens_paused(counter))
@@ -127,12 +166,12 @@ static int open_descriptors(struct attach *attach, struct part *part)
 int attach_open_part(struct attach *attach, struct part *part)
 {
     struct counter *counter = attach->counter;
-    int result =
-        account_charge(counter->account, RESOURCE_DESCRIPTORS,
-                       part->cell_count * part->member_count + target_kind_is_task(counter->kind));
+    int result = account_charge(counter->account, RESOURCE_DESCRIPTORS,
+                                counter_part_descriptors(counter, part));
     if (result)
         return attach_fail(attach, STEP_QUOTA, result);
     part->open = true;
+    part->software = !first_hardware_member(counter->spec);
     counter->open_parts++;
     result = open_descriptors(attach, part);
     /* A ring may now depend on this part: the caller closes a task's counter as a whole. */
@@ -215,7 +254,7 @@ int attach_try(const struct host *host, struct opener *opener, struct scope scop
                const struct spec *spec)
 {
     struct failure failure = {0};
-    return try_spec((struct attach){host, NULL, opener, scope, &failure, {0}}, spec);
+    return try_spec((struct attach){host, NULL, opener, scope, &failure, NULL, {0}}, spec);
 }
 
 /*

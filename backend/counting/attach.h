@@ -2,6 +2,7 @@
 #pragma once
 
 #include "counter.h"
+#include "sentinel.h"
 
 /* One attach in progress. */
 struct attach {
@@ -10,6 +11,7 @@ struct attach {
     struct opener *opener;
     struct scope scope;
     struct failure *failure;
+    struct sentinels *sentinels; /* to add one to for each thread, or NULL */
     /* For each member, a discarded descriptor plus 1, held so that a retry closes quickly. */
     int held[GROUP_MEMBER_LIMIT];
 };

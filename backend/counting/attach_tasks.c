@@ -42,6 +42,34 @@ static size_t lay_out_cells(const struct counter *counter, const struct cpu_list
     return count;
 }
 
+static int add_sentinel(struct attach *attach, pid_t tid)
+{
+    struct perf_event_attr leader = counter_attr(attach->counter, 0, 0);
+    enum step step = STEP_OPEN;
+    int result = sentinels_add(attach->sentinels, attach->opener, &leader, tid, &step);
+    return attach_fail(attach, step, result);
+}
+
+static int open_thread(struct attach *attach, pid_t tid, size_t cell_count,
+                       const struct cpu_list *present)
+{
+    /* First, so that no task can inherit the event without it. */
+    int result = attach->sentinels ? add_sentinel(attach, tid) : 0;
+    if (result)
+        return result;
+    struct counter *counter = attach->counter;
+    struct part *part = part_new(tid, cell_count, counter->spec->member_count);
+    if (!part || counter_add_part(counter, part)) {
+        free(part);
+        return attach_fail(attach, STEP_OTHER, -ENOMEM);
+    }
+    lay_out_cells(counter, present, part->cells);
+    result = attach_open_part(attach, part);
+    if (result && !part->open)
+        free(counter->parts[--counter->part_count]);
+    return result;
+}
+
 static int open_threads(struct attach *attach, const struct thread_list *threads,
                         const struct cpu_list *present)
 {
@@ -49,50 +77,53 @@ static int open_threads(struct attach *attach, const struct thread_list *threads
     size_t cell_count = lay_out_cells(counter, present, NULL);
     attach->failure->descriptors = threads->count * (cell_count * counter->spec->member_count + 1);
     for (size_t i = 0; i < threads->count; i++) {
-        struct part *part = part_new(threads->tids[i], cell_count, counter->spec->member_count);
-        if (!part || counter_add_part(counter, part)) {
-            free(part);
-            return attach_fail(attach, STEP_OTHER, -ENOMEM);
-        }
-        lay_out_cells(counter, present, part->cells);
-        int result = attach_open_part(attach, part);
-        if (result == -ESRCH && !part->open)
-            free(counter->parts[--counter->part_count]);
-        else if (result)
+        int result = open_thread(attach, threads->tids[i], cell_count, present);
+        if (result && (result != -ESRCH || attach->failure->step != STEP_OPEN))
             return result;
     }
     return 0;
 }
 
-static bool has_left_clone(const struct attach *attach, const struct part *part)
+struct running_thread {
+    pid_t tid;
+    int clock; /* an event whose enabled time is the time that the thread has run, or -errno */
+};
+
+static bool has_left_clone(const struct attach *attach, struct running_thread thread)
 {
-    return sentinel_clock_ns(&part->sentinel) >= CLONE_RUN_NS ||
-           !task_may_be_cloning(attach->scope.directory, part->id);
+    uint64_t count_and_time[2] = {0};
+    if (thread.clock >= 0 && read(thread.clock, count_and_time, sizeof count_and_time) > 0 &&
+        count_and_time[1] >= CLONE_RUN_NS)
+        return true;
+    return !task_may_be_cloning(attach->scope.directory, thread.tid);
 }
 
 /* A clone that had copied its events before ours were opened shows its thread only later. */
 static bool await_clones(const struct attach *attach, uint64_t deadline)
 {
     const struct counter *counter = attach->counter;
-    struct part **waiting = calloc(counter->part_count + 1, sizeof(struct part *));
-    if (!waiting)
+    struct running_thread *running = calloc(counter->part_count + 1, sizeof *running);
+    if (!running)
         return false;
+    struct perf_event_attr clock = dummy_attr();
+    clock.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED;
     size_t count = 0;
     for (size_t i = 0; i < counter->part_count; i++) {
-        if (task_may_be_cloning(attach->scope.directory, counter->parts[i]->id)) {
-            sentinel_switch_clock(&counter->parts[i]->sentinel, true);
-            waiting[count++] = counter->parts[i];
-        }
+        pid_t tid = counter->parts[i]->id;
+        if (task_may_be_cloning(attach->scope.directory, tid))
+            running[count++] = (struct running_thread){
+                tid, opener_open(attach->opener, &clock, (struct placement){tid, -1, -1, -1})};
     }
     bool settled = true;
     while (count--) {
-        while (settled && !has_left_clone(attach, waiting[count])) {
+        while (settled && !has_left_clone(attach, running[count])) {
             settled = clock_now_ns() < deadline;
             usleep(SETTLE_PAUSE_US);
         }
-        sentinel_switch_clock(&waiting[count]->sentinel, false);
+        if (running[count].clock >= 0)
+            close(running[count].clock);
     }
-    free(waiting);
+    free(running);
     return settled;
 }
 
@@ -102,12 +133,10 @@ static bool covers(const struct counter *counter, const struct thread_list *befo
     for (size_t i = 0; i < after->count; i++)
         if (!thread_list_has(before, after->tids[i]))
             return false;
-    /* A thread that is gone and still counts may be a stranger that got its number. */
-    for (size_t i = 0; i < counter->part_count; i++) {
-        const struct part *part = counter->parts[i];
-        if (!thread_list_has(after, part->id) && !sentinel_has_ended(&part->sentinel))
+    /* One that is gone may have left its number to a stranger before it was opened. */
+    for (size_t i = 0; i < counter->part_count; i++)
+        if (!thread_list_has(after, counter->parts[i]->id))
             return false;
-    }
     return after->complete;
 }
 
@@ -122,13 +151,9 @@ static int try_process(struct attach *attach, const struct cpu_list *present)
         result = open_threads(attach, &before, present);
     if (!result) {
         bool settled = await_clones(attach, clock_now_ns() + ATTACH_PATIENCE_NS);
-        result = task_list_threads(directory, &after);
-        /* A process that has ended meanwhile has no thread left to miss. */
-        after.complete |= result == -ESRCH;
-        if (!result || result == -ESRCH)
+        result = attach_fail(attach, STEP_ATTACH, task_list_threads(directory, &after));
+        if (!result)
             result = settled && covers(attach->counter, &before, &after);
-        else
-            attach_fail(attach, STEP_ATTACH, result);
     }
     thread_list_free(&before);
     thread_list_free(&after);
@@ -151,6 +176,8 @@ static int attach_process(struct attach *attach, const struct cpu_list *present)
         for (size_t i = 0; !counter->recorders && i < counter->part_count; i++)
             attach_discard_part(attach, counter->parts[i]);
         counter_clear(counter);
+        if (attach->sentinels)
+            sentinels_clear(attach->sentinels);
     }
 }
 

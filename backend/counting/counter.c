@@ -1,5 +1,6 @@
 #include "counter.h"
 
+#include "array.h"
 #include "closer.h"
 #include "slow.h"
 
@@ -39,6 +40,8 @@ struct perf_event_attr counter_attr(const struct counter *counter, size_t varian
     const struct spec *spec = counter->spec;
     struct perf_event_attr attr = spec->variants[variant].attrs[member];
     attr.read_format = counter->read_format;
+    /* Newer kernels want the right to sample the kernel otherwise. */
+    attr.exclude_callchain_kernel = attr.exclude_kernel;
     attr.inherit = counter->kind == TARGET_PROCESS;
     attr.inherit_thread = attr.inherit && spec->nofork;
     /* Otherwise the leader opens enabled: only then does the kernel check that its group fits. */
@@ -53,16 +56,15 @@ struct perf_event_attr counter_attr(const struct counter *counter, size_t varian
     return attr;
 }
 
+size_t counter_part_descriptors(const struct counter *counter, const struct part *part)
+{
+    return part->cell_count * part->member_count + counter->spec->onexec;
+}
+
 int counter_add_part(struct counter *counter, struct part *part)
 {
-    if (counter->part_count == counter->part_capacity) {
-        size_t capacity = 2 * counter->part_capacity + 1;
-        struct part **parts = reallocarray(counter->parts, capacity, sizeof(struct part *));
-        if (!parts)
-            return -ENOMEM;
-        counter->parts = parts;
-        counter->part_capacity = capacity;
-    }
+    if (!ARRAY_RESERVE(counter->parts, counter->part_capacity, counter->part_count + 1))
+        return -ENOMEM;
     counter->parts[counter->part_count++] = part;
     return 0;
 }
@@ -105,9 +107,10 @@ void counter_close_part(struct counter *counter, struct part *part)
             *gauge = (struct gauge){.fd = -1, .offset = reading_plus(gauge->offset, gauge->raw)};
         }
     }
-    sentinel_close(&part->sentinel);
-    account_refund(counter->account, RESOURCE_DESCRIPTORS,
-                   part->cell_count * part->member_count + target_kind_is_task(counter->kind));
+    if (part->pin >= 0)
+        close(part->pin);
+    part->pin = -1;
+    account_refund(counter->account, RESOURCE_DESCRIPTORS, counter_part_descriptors(counter, part));
     part->open = part->frozen = false;
     counter->open_parts--;
 }

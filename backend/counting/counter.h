@@ -1,6 +1,7 @@
 /* All the descriptors of one event, and their sum. The caller does the locking. */
 #pragma once
 
+#include "diagnosis.h"
 #include "part.h"
 #include "recorder.h"
 
@@ -35,6 +36,7 @@ void counters_init(void);
 void counter_prepare(struct counter *counter);
 /* The attribute that the kernel is given. */
 struct perf_event_attr counter_attr(const struct counter *counter, size_t variant, size_t member);
+size_t counter_part_descriptors(const struct counter *counter, const struct part *part);
 int counter_add_part(struct counter *counter, struct part *part);
 
 /* Gives the descriptors back and keeps the values, as last read. */

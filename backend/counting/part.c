@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ struct part *part_new(int id, size_t cell_count, size_t member_count)
     if (!part)
         return NULL;
     part->id = id;
-    part->sentinel = SENTINEL_NONE;
+    part->pin = -1;
     part->member_count = member_count;
     part->cell_count = cell_count;
     part->cells = (struct cell *)(part->estimates + member_count);
@@ -133,7 +134,8 @@ struct reading part_reading(const struct part *part, size_t member, size_t varia
         sum.enabled_ns = 0;
         sum = reading_plus(sum, reading_plus(gauge->raw, gauge->offset));
     }
-    if (sum.running_ns > sum.enabled_ns)
+    /* Up to Linux 6.1, a cgroup's events also see the time that other PMUs take to switch. */
+    if (sum.running_ns > sum.enabled_ns || part->software)
         sum.running_ns = sum.enabled_ns;
     return sum;
 }

@@ -1,8 +1,10 @@
 /* One thread, CPU or uncore unit of a counter: what is scaled by its own times. */
 #pragma once
 
+#include "opener.h"
 #include "scale.h"
-#include "sentinel.h"
+
+#include <stdint.h>
 
 enum {
     GROUP_MEMBER_LIMIT = 128 /* a name of 255 bytes cannot hold more */
@@ -25,9 +27,10 @@ struct cell {
 struct part {
     int id; /* a thread or a CPU */
     bool open;
-    bool evicted; /* a pinned event for which the kernel found no counter */
-    bool frozen;  /* a CPU's clock stood still between two reads */
-    struct sentinel sentinel;
+    bool evicted;  /* a pinned event for which the kernel found no counter */
+    bool frozen;   /* a CPU's clock stood still between two reads */
+    bool software; /* it needs no counter, so it runs whenever it is enabled */
+    int pin;       /* see open_pin; -1 for none */
     size_t member_count;
     size_t cell_count;
     struct cell *cells;

@@ -1,5 +1,6 @@
 #include "sentinel.h"
 
+#include "array.h"
 #include "hash.h"
 
 #include <errno.h>
@@ -88,34 +89,58 @@ static void ring_leave(struct shared_ring *ring)
         ring_free(ring);
 }
 
-int sentinel_open(struct sentinel *sentinel, struct opener *opener,
-                  const struct perf_event_attr *like, pid_t tid, enum step *step)
+static int sentinel_open(struct sentinel *sentinel, struct opener *opener,
+                         const struct perf_event_attr *like, pid_t tid, enum step *step)
 {
     struct perf_event_attr attr = dummy_attr();
     attr.disabled = 1;
     attr.inherit = like->inherit;
     attr.inherit_thread = like->inherit_thread;
-    attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED;
     *step = STEP_OPEN;
-    int fd = opener_open(opener, &attr, (struct placement){tid, 0, -1, -1});
-    if (fd < 0)
-        return fd;
-    sentinel->fd = fd;
-    int result = ring_take(&sentinel->ring, step);
-    if (!result && ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, sentinel->ring->fd)) {
+    *sentinel =
+        (struct sentinel){opener_open(opener, &attr, (struct placement){tid, 0, -1, -1}), NULL};
+    int result = sentinel->fd < 0 ? sentinel->fd : ring_take(&sentinel->ring, step);
+    if (!result && ioctl(sentinel->fd, PERF_EVENT_IOC_SET_OUTPUT, sentinel->ring->fd)) {
         result = -errno;
         *step = STEP_ATTACH;
     }
     return result;
 }
 
-void sentinel_close(struct sentinel *sentinel)
+static void sentinel_close(const struct sentinel *sentinel, struct account *account)
 {
     if (sentinel->fd >= 0)
         close(sentinel->fd);
     if (sentinel->ring)
         ring_leave(sentinel->ring);
-    *sentinel = SENTINEL_NONE;
+    account_refund(account, RESOURCE_DESCRIPTORS, 1);
+}
+
+int sentinels_add(struct sentinels *sentinels, struct opener *opener,
+                  const struct perf_event_attr *like, pid_t tid, enum step *step)
+{
+    *step = STEP_OTHER;
+    if (!ARRAY_RESERVE(sentinels->each, sentinels->capacity, sentinels->count + 1))
+        return -ENOMEM;
+    *step = STEP_QUOTA;
+    int result = account_charge(sentinels->account, RESOURCE_DESCRIPTORS, 1);
+    if (result)
+        return result;
+    struct sentinel *sentinel = &sentinels->each[sentinels->count];
+    result = sentinel_open(sentinel, opener, like, tid, step);
+    if (result)
+        sentinel_close(sentinel, sentinels->account);
+    else
+        sentinels->count++;
+    return result;
+}
+
+void sentinels_clear(struct sentinels *sentinels)
+{
+    for (size_t i = 0; i < sentinels->count; i++)
+        sentinel_close(&sentinels->each[i], sentinels->account);
+    free(sentinels->each);
+    *sentinels = (struct sentinels){.account = sentinels->account};
 }
 
 bool sentinels_exist(void)
@@ -127,18 +152,4 @@ bool sentinel_has_ended(const struct sentinel *sentinel)
 {
     struct pollfd watched = {.fd = sentinel->fd};
     return poll(&watched, 1, 0) > 0;
-}
-
-void sentinel_switch_clock(const struct sentinel *sentinel, bool on)
-{
-    ioctl(sentinel->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
-}
-
-uint64_t sentinel_clock_ns(const struct sentinel *sentinel)
-{
-    struct {
-        uint64_t count;
-        uint64_t enabled_ns;
-    } values;
-    return read(sentinel->fd, &values, sizeof values) == sizeof values ? values.enabled_ns : 0;
 }

@@ -14,15 +14,17 @@ struct sentinel {
     struct shared_ring *ring;
 };
 
-#define SENTINEL_NONE ((struct sentinel){.fd = -1})
+/* One for each thread of an attach. Starts with only its account set. */
+struct sentinels {
+    struct account *account;
+    struct sentinel *each;
+    size_t count;
+    size_t capacity;
+};
 
 /* Inherits as `like` does. Returns 0, or -errno and the step that failed. */
-int sentinel_open(struct sentinel *sentinel, struct opener *opener,
+int sentinels_add(struct sentinels *sentinels, struct opener *opener,
                   const struct perf_event_attr *like, pid_t tid, enum step *step);
-void sentinel_close(struct sentinel *sentinel);
+void sentinels_clear(struct sentinels *sentinels);
 bool sentinels_exist(void);
 bool sentinel_has_ended(const struct sentinel *sentinel);
-
-/* While it is switched on, a sentinel is a clock of the time for which its tasks run. */
-void sentinel_switch_clock(const struct sentinel *sentinel, bool on);
-uint64_t sentinel_clock_ns(const struct sentinel *sentinel);

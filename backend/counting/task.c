@@ -1,5 +1,7 @@
 #include "task.h"
 
+#include "array.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -14,8 +16,15 @@
 
 enum {
     PATH_SIZE = 64,
-    STAT_FIELDS_FROM_STATE_TO_FLAGS = 6,
     FLAG_EXITING = 0x4 /* PF_EXITING */
+};
+
+/* Numbered as in proc(5). */
+enum stat_field {
+    STAT_STATE = 3,
+    STAT_FLAGS = 9,
+    STAT_REAPED_FAULTS = 11,
+    STAT_STACK = 28
 };
 
 int task_open(pid_t tid)
@@ -26,6 +35,16 @@ int task_open(pid_t tid)
     if (directory < 0)
         return errno == ENOENT ? -ESRCH : -errno;
     return directory;
+}
+
+int task_open_handle(pid_t tid, bool is_process)
+{
+    if (!is_process)
+        return task_open(tid);
+    int pidfd = pidfd_open(tid, 0);
+    if (pidfd < 0)
+        return errno == ENOENT || errno == EINVAL ? -ESRCH : -errno;
+    return pidfd;
 }
 
 /* Signal 0 is never delivered; these three only ask whether its receiver exists. */
@@ -50,20 +69,6 @@ static int compare_tids(const void *left, const void *right)
     return *(const pid_t *)left - *(const pid_t *)right;
 }
 
-static int thread_list_add(struct thread_list *list, pid_t tid)
-{
-    if (list->count == list->capacity) {
-        size_t capacity = 2 * list->capacity + 16;
-        pid_t *tids = reallocarray(list->tids, capacity, sizeof *tids);
-        if (!tids)
-            return -ENOMEM;
-        list->tids = tids;
-        list->capacity = capacity;
-    }
-    list->tids[list->count++] = tid;
-    return 0;
-}
-
 static int read_tids(int tasks, struct thread_list *list)
 {
     _Alignas(struct dirent64) char entries[8192];
@@ -73,8 +78,11 @@ static int read_tids(int tasks, struct thread_list *list)
             const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
             at += entry->d_reclen;
             pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (tid && thread_list_add(list, tid))
+            if (!tid)
+                continue;
+            if (!ARRAY_RESERVE(list->tids, list->capacity, list->count + 1))
                 return -ENOMEM;
+            list->tids[list->count++] = tid;
         }
     }
     return size < 0 ? -errno : 0;
@@ -133,23 +141,52 @@ static int read_start(int directory, const char *path, char *buffer, size_t size
 struct run_state {
     char letter;
     bool exiting;
+    struct history history;
 };
 
 static int read_run_state(int directory, const char *path, struct run_state *state)
 {
-    char line[256];
+    char line[768];
     int result = read_start(directory, path, line, sizeof line);
     if (result)
         return result;
     /* The name before it may hold anything, parentheses too. */
-    const char *field = strrchr(line, ')');
-    if (!field || !field[1])
+    const char *space = strrchr(line, ')');
+    if (!space++)
         return -EIO;
-    state->letter = field[2];
-    for (int i = 0; field && i <= STAT_FIELDS_FROM_STATE_TO_FLAGS; i++)
-        field = strchr(field + 1, ' ');
-    state->exiting = field && (strtoul(field, NULL, 10) & FLAG_EXITING);
+    for (int field = STAT_STATE; space && *space && field <= STAT_STACK; field++) {
+        if (field == STAT_STATE)
+            state->letter = space[1];
+        else if (field == STAT_FLAGS)
+            state->exiting = strtoul(space, NULL, 10) & FLAG_EXITING;
+        else if (field == STAT_REAPED_FAULTS)
+            state->history.reaped_faults = strtoull(space, NULL, 10);
+        else if (field == STAT_STACK)
+            state->history.stack = strtoull(space, NULL, 10);
+        space = strchr(space + 1, ' ');
+    }
     return 0;
+}
+
+struct history task_history(int directory)
+{
+    struct run_state state = {0};
+    read_run_state(directory, "stat", &state);
+    return state.history;
+}
+
+bool task_may_have_children(int directory)
+{
+    struct thread_list threads = {0};
+    bool may = task_list_threads(directory, &threads) || !threads.complete;
+    for (size_t i = 0; !may && i < threads.count; i++) {
+        char path[PATH_SIZE];
+        char children[2] = {0};
+        (void)snprintf(path, sizeof path, "task/%d/children", threads.tids[i]);
+        may = read_start(directory, path, children, sizeof children) || children[0];
+    }
+    thread_list_free(&threads);
+    return may;
 }
 
 bool task_may_be_cloning(int directory, pid_t tid)
@@ -179,13 +216,15 @@ bool task_is_living(int directory)
     return read_run_state(directory, "stat", &state) == 0 && !state.exiting;
 }
 
-void task_read_name(int directory, char name[TASK_NAME_SIZE])
+bool task_read_name(pid_t tid, char name[TASK_NAME_SIZE])
 {
-    char line[TASK_NAME_SIZE] = {0};
-    if (read_start(directory, "comm", line, sizeof line) || !line[0])
-        return;
-    line[strlen(line) - 1] = '\0';
-    memcpy(name, line, strlen(line) + 1);
+    char path[PATH_SIZE];
+    (void)snprintf(path, sizeof path, "/proc/%d/comm", tid);
+    memset(name, 0, TASK_NAME_SIZE);
+    if (read_start(AT_FDCWD, path, name, TASK_NAME_SIZE) || !name[0])
+        return false;
+    name[strlen(name) - 1] = '\0';
+    return true;
 }
 
 struct program task_program(int directory)

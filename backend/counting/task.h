@@ -11,7 +11,9 @@ enum {
 
 /* Returns a descriptor or -errno. */
 int task_open(pid_t tid);
-/* False once the task has been reaped, and its number is free for another. */
+/* A pidfd, or for a thread its directory. Returns -errno if there is none. */
+int task_open_handle(pid_t tid, bool is_process);
+/* Takes either. False once the task has been reaped, and its number is free for another. */
 bool task_holds_number(int directory);
 bool task_exists(pid_t tid);
 bool task_is_process(pid_t tid);
@@ -32,8 +34,7 @@ void thread_list_free(struct thread_list *list);
 bool task_may_be_cloning(int directory, pid_t tid);
 /* Alive, and not on its way out. May wait for an exec to finish. */
 bool task_is_living(int directory);
-/* Leaves `name` as it is if the task is gone. */
-void task_read_name(int directory, char name[TASK_NAME_SIZE]);
+bool task_read_name(pid_t tid, char name[TASK_NAME_SIZE]);
 
 /* The executable of a task. All zero if it cannot be seen. */
 struct program {
@@ -50,6 +51,16 @@ static inline bool program_equals(struct program a, struct program b)
 {
     return a.device == b.device && a.inode == b.inode;
 }
+
+struct history {
+    uint64_t stack;         /* where it starts, which changes at an exec; 0 if it cannot be seen */
+    uint64_t reaped_faults; /* grows with each child that it waits for */
+};
+
+/* May wait for an exec to finish. */
+struct history task_history(int directory);
+/* False only if the process certainly has none. */
+bool task_may_have_children(int directory);
 
 struct lineage {
     pid_t process;

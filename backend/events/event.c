@@ -36,7 +36,6 @@ struct event *event_new(const struct credentials *owner, struct account *account
     event->target = target;
     event->has_breakpoint = names_breakpoint(name);
     event->references = 1;
-    event->watched_fd = -1;
     pthread_mutex_init(&event->lock, NULL);
     target_get(target);
     return event;

@@ -3,6 +3,7 @@
 #include "hotplug.h"
 #include "monitor.h"
 #include "slow.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -10,7 +11,6 @@
 static void mark_exited(struct event *event)
 {
     event_refresh(event);
-    monitor_watch(event, -1);
     event_detach(event);
     event->exited = true;
     pthread_mutex_lock(&registry_lock);
@@ -55,23 +55,15 @@ static void settle_command_name(struct target *target)
     target_task_name(target, true, name);
 }
 
-/* Watches one sentinel at a time: the event goes on for as long as any of them does. */
-static int follow_tasks(struct event *event)
+static void end_with_tasks(struct event *event)
 {
-    const struct counter *counter = &event->counter;
-    for (; event->awaited_part < counter->part_count; event->awaited_part++) {
-        const struct sentinel *sentinel = &counter->parts[event->awaited_part]->sentinel;
-        if (!sentinel_has_ended(sentinel))
-            return monitor_watch(event, sentinel->fd);
-    }
     mark_exited(event);
-    if (event->spec->onexec && counter_total(counter, 0).sum.enabled_ns)
+    if (event->spec->onexec && counter_total(&event->counter, 0).sum.enabled_ns)
         settle_command_name(event->target);
     /* Apart, because a task can keep those who look at it waiting. */
     event_get(event);
     if (slow_start_thread("pmufs-inspect", inspect_and_put, event))
         event_put(event);
-    return 0;
 }
 
 /* Every reopening uses the owner's rights, as they are now. */
@@ -167,12 +159,8 @@ void lifetime_follow(struct event *event, bool poll_sentinel)
     } else if (!target_kind_is_task(event->target->kind)) {
         if (cpus_need_reopening(event))
             reopen(event, -1);
-    } else if (!event->exited && (poll_sentinel || event->sentinel_fired)) {
-        const struct sentinel *awaited = &event->counter.parts[event->awaited_part]->sentinel;
-        /* If the next one cannot be watched, each read looks again. */
-        if ((atomic_exchange(&event->sentinel_fired, false) || sentinel_has_ended(awaited)) &&
-            follow_tasks(event))
-            event->sentinel_fired = true;
+    } else if (!event->exited && watch_has_ended(event->watch, poll_sentinel)) {
+        end_with_tasks(event);
     }
 }
 
@@ -180,7 +168,7 @@ int lifetime_begin(struct event *event)
 {
     event->followed = true;
     if (target_kind_is_task(event->target->kind))
-        return monitor_watch(event, event->counter.parts[0]->sentinel.fd);
+        return watch_join(event);
     hotplug_hold();
     if (event->target->kind != TARGET_CGROUP)
         return 0;
@@ -193,7 +181,6 @@ void lifetime_end(struct event *event)
     if (!event->followed)
         return;
     event->followed = false;
-    monitor_watch(event, -1);
     if (!target_kind_is_task(event->target->kind))
         hotplug_release();
     if (event->target->kind == TARGET_CGROUP)

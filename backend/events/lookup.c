@@ -30,7 +30,7 @@ static struct target *obtain(struct text *path, enum target_kind kind, int numbe
     target->number = number;
     target->path_length = path->length;
     target->references = 1;
-    target->directory = -1;
+    target->handle = -1;
     memcpy(target->key, key, path->length);
     if (parent) {
         target->parent = parent;

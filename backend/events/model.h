@@ -32,11 +32,14 @@ struct target {
     unsigned references;
     struct event *events; /* by name, oldest first */
     struct encoding *encodings;
+    struct watch *watch; /* the latest that another event could share */
     struct target *children;
     struct target *prev;
     struct target *next;
-    unsigned mkdirs;       /* in progress */
-    int directory;         /* /proc/PID while it has events, else -1 */
+    unsigned mkdirs; /* in progress */
+    int handle;      /* of its task while it has events, else -1 */
+    bool polled;     /* its handle is in the set that targets_catch_up looks at */
+    bool may_be_gone;
     struct account *payer; /* of that descriptor */
     bool gone;             /* the task that its events were made for has been reaped */
     pid_t kept_for;
@@ -64,12 +67,12 @@ struct event {
     uint64_t began; /* serial numbers from before and after its attach */
     uint64_t finished;
     struct program program; /* what the task ran at mkdir, and as whom */
+    struct history history;
     uid_t task_uid;
     gid_t task_gid;
 
     atomic_uint references;
     atomic_bool removed;
-    atomic_bool sentinel_fired;
 
     /* Under `lock`. */
     pthread_mutex_t lock;
@@ -83,14 +86,15 @@ struct event {
     bool detached;
     int read_error;
     int reopen_error;
-    size_t awaited_part;
+    struct watch *watch; /* of a task event, until it has exited */
     uint64_t cgroup_id;
     unsigned hotplug_epoch;
     uint64_t run; /* a serial number that changes at each stop and start */
     struct stamp stamp;
 
     /* Under the registry lock. */
-    int watched_fd;
+    struct event *watch_prev;
+    struct event *watch_next;
     struct spelling **spellings; /* one for each member */
     uint64_t expiry_ns;          /* 0 unless it is in the retention queue */
     struct event *prev;
@@ -124,14 +128,22 @@ int registry_collect(struct target *target, event_filter wanted, const void *con
                      struct event_list *list);
 void event_list_free(struct event_list *list);
 
-/* target.c: the first three need the registry lock. */
+/* target.c */
 
+int targets_init(void);
+/* Notices which processes have exited. */
+void targets_catch_up(void);
+
+/* These need the registry lock. */
 extern struct target *all_targets;
 void target_put_locked(struct target *target);
 /* Notices that its task is gone, and retires it if the number has a new holder. */
 void target_check_number(struct target *target);
+/* The same, as of the last targets_catch_up, and with no system call for a live process. */
+void target_check_number_lazily(struct target *target);
 /* Lets go of its task once no event needs it. */
 void target_settle(struct target *target);
+
 /* A new descriptor of its /proc directory or its cgroup, or -errno. */
 int target_open_directory(struct target *target);
 /* Brackets a mkdir, and ties the target to the task that has its number now. */

@@ -3,14 +3,9 @@
 #include "cgroup.h"
 #include "hotplug.h"
 #include "slow.h"
+#include "watch.h"
 
-#include <errno.h>
 #include <poll.h>
-#include <sys/epoll.h>
-
-enum {
-    BATCH = 64
-};
 
 enum source {
     SOURCE_SENTINELS,
@@ -21,43 +16,6 @@ enum source {
 };
 
 static struct pollfd sources[SOURCE_COUNT];
-static int sentinels = -1;
-
-static void unwatch(struct event *event)
-{
-    if (event->watched_fd >= 0)
-        epoll_ctl(sentinels, EPOLL_CTL_DEL, event->watched_fd, NULL);
-    event->watched_fd = -1;
-}
-
-int monitor_watch(struct event *event, int fd)
-{
-    struct epoll_event interest = {.data.ptr = event};
-    pthread_mutex_lock(&registry_lock);
-    unwatch(event);
-    int result = fd >= 0 && epoll_ctl(sentinels, EPOLL_CTL_ADD, fd, &interest) ? -errno : 0;
-    if (!result)
-        event->watched_fd = fd;
-    pthread_mutex_unlock(&registry_lock);
-    return result;
-}
-
-void monitor_catch_up(void)
-{
-    /* Each call returns those that have waited longest, so a batch with nothing new is the end. */
-    struct epoll_event ready[BATCH];
-    bool more = true;
-    pthread_mutex_lock(&registry_lock);
-    while (more) {
-        int count = epoll_wait(sentinels, ready, BATCH, 0);
-        more = false;
-        for (int i = 0; i < count; i++) {
-            struct event *event = ready[i].data.ptr;
-            more |= !atomic_exchange(&event->sentinel_fired, true) && count == BATCH;
-        }
-    }
-    pthread_mutex_unlock(&registry_lock);
-}
 
 static void *follow_and_put(void *argument)
 {
@@ -82,23 +40,6 @@ static void dispatch(struct event *event)
 {
     if (!may_wait_for_helper(event) || slow_start_thread("pmufs-follow", follow_and_put, event))
         follow_and_put(event);
-}
-
-static void follow_sentinels(void)
-{
-    struct epoll_event ready[BATCH];
-    /* An event is unwatched, under this lock, before its last reference goes. */
-    pthread_mutex_lock(&registry_lock);
-    int count = epoll_wait(sentinels, ready, BATCH, 0);
-    for (int i = 0; i < count; i++) {
-        struct event *event = ready[i].data.ptr;
-        event->references++;
-        event->sentinel_fired = true;
-        unwatch(event);
-    }
-    pthread_mutex_unlock(&registry_lock);
-    for (int i = 0; i < count; i++)
-        dispatch(ready[i].data.ptr);
 }
 
 static void follow_all(event_filter wanted, const void *context)
@@ -134,7 +75,7 @@ static void *run(void *unused)
         if (poll(sources, SOURCE_COUNT, -1) < 0)
             continue;
         if (sources[SOURCE_SENTINELS].revents)
-            follow_sentinels();
+            watches_collect_ended(dispatch);
         if (sources[SOURCE_CGROUPS].revents)
             cgroup_watch_read(follow_cgroup);
         if (sources[SOURCE_CPUS].revents && hotplug_read())
@@ -147,9 +88,9 @@ static void *run(void *unused)
 
 int monitor_init(void)
 {
-    sentinels = epoll_create1(EPOLL_CLOEXEC);
+    int sentinels = watches_init();
     if (sentinels < 0)
-        return -errno;
+        return sentinels;
     int timer = retention_init();
     if (timer < 0)
         return timer;

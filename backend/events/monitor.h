@@ -4,10 +4,6 @@
 #include "model.h"
 
 int monitor_init(void);
-/* Sets `sentinel_fired` when `fd` ends; -1 for no descriptor. Call it before closing the last. */
-int monitor_watch(struct event *event, int fd);
-/* Sets the `sentinel_fired` that are due, without waiting for the thread to get to them. */
-void monitor_catch_up(void);
 
 /* retention.c: removes exited events after the time that the mount asks for. */
 

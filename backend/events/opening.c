@@ -3,6 +3,7 @@
 
 #include "../counting/attach.h"
 #include "slow.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -85,7 +86,7 @@ static int attach_tracker(struct event *event, size_t member, struct attach atta
 int event_attach(struct event *event, struct opener *opener, struct scope scope,
                  struct failure *failure)
 {
-    struct attach attach = {registry_host(), &event->counter, opener, scope, failure, {0}};
+    struct attach attach = {registry_host(), &event->counter, opener, scope, failure, NULL, {0}};
     *failure = (struct failure){.cpu = -1};
     int result = 0;
     if (!event->counter.spec)
@@ -96,6 +97,9 @@ int event_attach(struct event *event, struct opener *opener, struct scope scope,
          member++)
         if (event->recorders[member])
             result = attach_tracker(event, member, attach);
+    if (!result && target_kind_is_task(scope.kind))
+        result = attach_fail(&attach, STEP_OTHER,
+                             watch_obtain(event, scope.directory, &attach.sentinels));
     return result ? result : attach_run(&attach);
 }
 
@@ -104,6 +108,7 @@ void event_detach(struct event *event)
     if (event->recorders)
         slow_work_ahead();
     counter_close(&event->counter);
+    watch_leave(event);
     for (size_t member = 0; event->recorders && member < event->spec->member_count; member++) {
         if (event->recorders[member]) {
             counter_close(&event->trackers[member]);
@@ -117,6 +122,7 @@ void event_clear(struct event *event)
     if (event->recorders)
         slow_work_ahead();
     counter_clear(&event->counter);
+    watch_leave(event);
     for (size_t member = 0; event->trackers && member < event->spec->member_count; member++) {
         counter_clear(&event->trackers[member]);
         recorder_free(event->recorders[member]);

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include "../counting/closer.h"
+#include "array.h"
 #include "caller.h"
 #include "monitor.h"
 #include "slow.h"
@@ -30,6 +31,8 @@ int registry_init(const struct registry_options *options)
     callers_init();
     counters_init();
     int result = host_open(NULL, &host);
+    if (!result)
+        result = targets_init();
     if (!result)
         result = closer_init();
     return result ? result : monitor_init();
@@ -140,14 +143,8 @@ static int collect_from(struct target *target, event_filter wanted, const void *
     for (struct event *event = target->events; event; event = event->hh.next) {
         if (!wanted(event, context))
             continue;
-        if (list->count == list->capacity) {
-            size_t capacity = 2 * list->capacity + 16;
-            struct event **events = reallocarray(list->events, capacity, sizeof(struct event *));
-            if (!events)
-                return -ENOMEM;
-            list->events = events;
-            list->capacity = capacity;
-        }
+        if (!ARRAY_RESERVE(list->events, list->capacity, list->count + 1))
+            return -ENOMEM;
         event->references++;
         list->events[list->count++] = event;
     }

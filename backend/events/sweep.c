@@ -5,11 +5,10 @@
  */
 #include "sweep.h"
 
-#include "monitor.h"
 #include "slow.h"
+#include "watch.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -19,7 +18,7 @@ enum {
 struct witness {
     struct stamp stamp; /* all zero if there is none */
     uint64_t finished;
-    struct program program;
+    uint64_t stack;
 };
 
 /* It must be running, on every task that a later event can be on. */
@@ -28,15 +27,14 @@ static bool can_witness(const struct event *event)
     const struct counter *counter = &event->counter;
     return target_kind_is_task(event->target->kind) && counter->open_parts && !counter->stopped &&
            !counter->inexact_tries && !counter_is_evicted(counter) && !event->read_error &&
-           !event->spec->nofork && !event->spec->onexec && event->program.inode &&
-           !(event->program.mode & (S_ISUID | S_ISGID));
+           !event->spec->nofork && !event->spec->onexec && event->history.stack;
 }
 
 static bool is_covered(const struct event *event, const struct witness *witness)
 {
     /* An exec between the two attaches may have taken the witness off the task. */
     if (!witness->stamp.witness || event->error || event->read_error ||
-        event->began < witness->finished || !program_equals(event->program, witness->program))
+        event->began < witness->finished || event->history.stack != witness->stack)
         return false;
     /* Some tracepoints, such as sched_wakeup, count for a task while it is not running. */
     for (size_t member = 0; member < event->spec->member_count; member++)
@@ -57,14 +55,15 @@ static void refresh(struct event *event, struct witness *witness)
     }
     event_refresh(event);
     if (!witness->stamp.witness && can_witness(event))
-        *witness = (struct witness){
-            {event->run, counter_raw_enabled_ns(&event->counter)}, event->finished, event->program};
+        *witness = (struct witness){{event->run, counter_raw_enabled_ns(&event->counter)},
+                                    event->finished,
+                                    event->history.stack};
 }
 
 static void begin_target(struct sweep *sweep, struct target *target)
 {
     pthread_mutex_lock(&registry_lock);
-    target_check_number(target);
+    target_check_number_lazily(target);
     pthread_mutex_unlock(&registry_lock);
     text_clear(&sweep->target_path);
     target_write_path(target, &sweep->target_path);
@@ -83,7 +82,8 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
 {
     size_t visited = 0;
     struct witness witness = {0};
-    monitor_catch_up();
+    watches_catch_up();
+    targets_catch_up();
     for (size_t i = 0; i < count && !sweep->out->error; i++) {
         struct event *event = events[i];
         if (!i || event->target != events[i - 1]->target) {

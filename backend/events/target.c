@@ -4,11 +4,19 @@
 #include "cgroup.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 struct target *all_targets;
+/* The pidfds of processes that sweeps have met. No thread waits on it. */
+static int exits = -1;
+
+int targets_init(void)
+{
+    exits = epoll_create1(EPOLL_CLOEXEC);
+    return exits < 0 ? -errno : 0;
+}
 
 void target_get(struct target *target)
 {
@@ -50,12 +58,15 @@ void target_keep_for(struct target *target, pid_t tid)
     pthread_mutex_unlock(&registry_lock);
 }
 
-static void close_directory(struct target *target)
+static void close_handle(struct target *target)
 {
-    if (target->directory < 0)
+    if (target->handle < 0)
         return;
-    close(target->directory);
-    target->directory = -1;
+    if (target->polled)
+        epoll_ctl(exits, EPOLL_CTL_DEL, target->handle, NULL);
+    close(target->handle);
+    target->handle = -1;
+    target->polled = target->may_be_gone = false;
     account_refund(target->payer, RESOURCE_DESCRIPTORS, 1);
 }
 
@@ -63,7 +74,7 @@ void target_settle(struct target *target)
 {
     if (target->events || target->mkdirs)
         return;
-    close_directory(target);
+    close_handle(target);
     target->gone = false;
 }
 
@@ -82,26 +93,50 @@ static void retire(struct target *target)
 
 void target_check_number(struct target *target)
 {
-    if (target->directory >= 0 && !task_holds_number(target->directory)) {
-        close_directory(target);
+    if (target->handle >= 0 && !task_holds_number(target->handle)) {
+        close_handle(target);
         target->gone = true;
     }
     if (target->gone && !target->generation && task_exists(target->number))
         retire(target);
 }
 
+void targets_catch_up(void)
+{
+    struct epoll_event ready[64];
+    int count = 0;
+    pthread_mutex_lock(&registry_lock);
+    while ((count = epoll_wait(exits, ready, ARRAY_LENGTH(ready), 0)) > 0)
+        for (int i = 0; i < count; i++)
+            ((struct target *)ready[i].data.ptr)->may_be_gone = true;
+    pthread_mutex_unlock(&registry_lock);
+}
+
+void target_check_number_lazily(struct target *target)
+{
+    if (target->polled && !target->may_be_gone)
+        return;
+    if (!target->polled && target->kind == TARGET_PROCESS && target->handle >= 0) {
+        struct epoll_event interest = {EPOLLIN | EPOLLONESHOT, {.ptr = target}};
+        target->polled = epoll_ctl(exits, EPOLL_CTL_ADD, target->handle, &interest) == 0;
+    }
+    target_check_number(target);
+}
+
 int target_open_directory(struct target *target)
 {
     if (target->kind == TARGET_CGROUP)
         return cgroup_open(target->cgroup_path);
+    /* If the task still holds its number afterwards, the directory is its own. */
+    int directory = task_open(target->number);
     pthread_mutex_lock(&registry_lock);
-    int fd = -ESRCH;
-    if (target->directory >= 0) {
-        fd = fcntl(target->directory, F_DUPFD_CLOEXEC, 0);
-        fd = fd < 0 ? -errno : fd;
-    }
+    bool same = target->handle >= 0 && task_holds_number(target->handle);
     pthread_mutex_unlock(&registry_lock);
-    return fd;
+    if (same)
+        return directory;
+    if (directory >= 0)
+        close(directory);
+    return -ESRCH;
 }
 
 static int tie_to_task(struct target *target, struct account *payer)
@@ -109,17 +144,17 @@ static int tie_to_task(struct target *target, struct account *payer)
     target_check_number(target);
     if (target->gone || target->generation)
         return -ESRCH;
-    if (target->directory >= 0)
+    if (target->handle >= 0)
         return 0;
     int result = account_charge(payer, RESOURCE_DESCRIPTORS, 1);
     if (result)
         return result;
-    int directory = task_open(target->number);
-    if (directory < 0) {
+    int handle = task_open_handle(target->number, target->kind == TARGET_PROCESS);
+    if (handle < 0) {
         account_refund(payer, RESOURCE_DESCRIPTORS, 1);
-        return directory;
+        return handle;
     }
-    target->directory = directory;
+    target->handle = handle;
     target->payer = payer;
     target->task_name_settled = false;
     return 0;
@@ -165,8 +200,9 @@ void target_write_path(const struct target *target, struct text *out)
 void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE])
 {
     pthread_mutex_lock(&registry_lock);
-    if (!target->task_name_settled && target->directory >= 0)
-        task_read_name(target->directory, target->task_name);
+    if (!target->task_name_settled && target->handle >= 0 && task_read_name(target->number, name) &&
+        task_holds_number(target->handle))
+        memcpy(target->task_name, name, TASK_NAME_SIZE);
     target->task_name_settled |= settled;
     memcpy(name, target->task_name, TASK_NAME_SIZE);
     pthread_mutex_unlock(&registry_lock);

@@ -71,9 +71,7 @@ static void write_part(struct sweep *sweep, const struct event *event, const str
             value.error = -ENODATA;
             value.state = value.state == STATE_COUNTING ? STATE_STARVED : value.state;
         }
-        if (task && part->open && sentinel_has_ended(&part->sentinel))
-            value.state = STATE_EXITED;
-        else if (!part->open && !event->exited)
+        if (!part->open && !event->exited)
             value.state = STATE_STOPPED;
         write_line(scratch, event, member, &value, sweep->out);
     }

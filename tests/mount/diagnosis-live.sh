@@ -49,8 +49,9 @@ assert_field "$PMU/host" perf_event_paranoid "$(cat /proc/sys/kernel/perf_event_
 assert_field "$PMU/host" may_count_kernel_mode yes
 
 # A parent that never waits leaves a zombie.
-sh -c 'sleep 0 & echo $! >zombie; exec sleep 600' &
-wait_until test -s zombie
+sh -c 'sleep 600 & echo $! >zombie; exec sleep 600' &
+wait_until prints sleep cat "/proc/$!/comm"
+kill "$(cat zombie)"
 wait_until ended "$(cat zombie)"
 refute mkdir "$PMU/$(cat zombie)/page-faults"
 assert_cause "$PMU" target-exited

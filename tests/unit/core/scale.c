@@ -1,5 +1,6 @@
 #include "counting/part.h"
 #include "random.h"
+#include "text.h"
 
 #include <setjmp.h>
 

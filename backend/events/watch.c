@@ -1,0 +1,216 @@
+#include "watch.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+
+enum {
+    BATCH = 64
+};
+
+struct watch {
+    atomic_bool ended;
+    atomic_bool unheard; /* epoll would not take a sentinel, so each read has to look */
+
+    /* Constant once an event has joined. */
+    struct target *target;
+    struct sentinels sentinels;
+    struct history history;
+    bool nofork;
+
+    /* Under the registry lock. */
+    unsigned references;
+    bool started;
+    size_t awaited;       /* one at a time: the watch lasts for as long as any of them does */
+    int polled;           /* the descriptor that is in epoll, or -1 */
+    struct event *events; /* that have yet to be told of the end */
+};
+
+static int endings = -1;
+
+int watches_init(void)
+{
+    endings = epoll_create1(EPOLL_CLOEXEC);
+    return endings < 0 ? -errno : endings;
+}
+
+static void stop_polling(struct watch *watch)
+{
+    if (watch->polled >= 0)
+        epoll_ctl(endings, EPOLL_CTL_DEL, watch->polled, NULL);
+    watch->polled = -1;
+}
+
+static int poll_awaited(struct watch *watch)
+{
+    int fd = watch->sentinels.each[watch->awaited].fd;
+    if (fd == watch->polled)
+        return 0;
+    stop_polling(watch);
+    watch->unheard =
+        epoll_ctl(endings, EPOLL_CTL_ADD, fd, &(struct epoll_event){.data.ptr = watch});
+    if (watch->unheard)
+        return -errno;
+    watch->polled = fd;
+    return 0;
+}
+
+/* With the registry lock. One that has ended stays in epoll, for the monitor to find. */
+static void advance(struct watch *watch)
+{
+    while (watch->awaited < watch->sentinels.count &&
+           sentinel_has_ended(&watch->sentinels.each[watch->awaited]))
+        watch->awaited++;
+    if (watch->awaited == watch->sentinels.count)
+        watch->ended = true;
+    else
+        poll_awaited(watch);
+}
+
+bool watch_has_ended(struct watch *watch, bool look)
+{
+    if (!watch->ended && (look || watch->unheard)) {
+        pthread_mutex_lock(&registry_lock);
+        advance(watch);
+        pthread_mutex_unlock(&registry_lock);
+    }
+    return watch->ended;
+}
+
+void watches_catch_up(void)
+{
+    /* Each call returns those that have waited longest, so a batch with nothing new is the end. */
+    struct epoll_event ready[BATCH];
+    pthread_mutex_lock(&registry_lock);
+    for (bool more = true; more;) {
+        int count = epoll_wait(endings, ready, BATCH, 0);
+        more = false;
+        for (int i = 0; i < count; i++) {
+            struct watch *watch = ready[i].data.ptr;
+            more |= !watch->ended && count == BATCH;
+            advance(watch);
+        }
+    }
+    pthread_mutex_unlock(&registry_lock);
+}
+
+static void put(struct watch *watch)
+{
+    pthread_mutex_lock(&registry_lock);
+    bool unused = --watch->references == 0;
+    if (unused) {
+        stop_polling(watch);
+        if (watch->target->watch == watch)
+            watch->target->watch = NULL;
+        target_put_locked(watch->target);
+    }
+    pthread_mutex_unlock(&registry_lock);
+    if (unused) {
+        sentinels_clear(&watch->sentinels);
+        free(watch);
+    }
+}
+
+static void unlist(struct watch *watch, struct event *event)
+{
+    if (!event->watch_prev)
+        return;
+    DL_DELETE2(watch->events, event, watch_prev, watch_next);
+    event->watch_prev = NULL;
+}
+
+void watches_collect_ended(void (*ended)(struct event *event))
+{
+    struct epoll_event ready;
+    pthread_mutex_lock(&registry_lock);
+    struct watch *watch = epoll_wait(endings, &ready, 1, 0) == 1 ? ready.data.ptr : NULL;
+    if (watch) {
+        watch->references++;
+        advance(watch);
+    }
+    if (watch && watch->ended)
+        stop_polling(watch);
+    while (watch && watch->ended && watch->events) {
+        struct event *event = watch->events;
+        unlist(watch, event);
+        event_get(event);
+        pthread_mutex_unlock(&registry_lock);
+        ended(event);
+        pthread_mutex_lock(&registry_lock);
+    }
+    pthread_mutex_unlock(&registry_lock);
+    if (watch)
+        put(watch);
+}
+
+static struct watch *borrow_latest(const struct event *event)
+{
+    pthread_mutex_lock(&registry_lock);
+    struct watch *watch = event->target->watch;
+    if (watch && !watch->ended && watch->nofork == event->spec->nofork &&
+        watch->sentinels.account == event->account)
+        watch->references++;
+    else
+        watch = NULL;
+    pthread_mutex_unlock(&registry_lock);
+    return watch;
+}
+
+int watch_obtain(struct event *event, int directory, struct sentinels **unfilled)
+{
+    /*
+     * An older watch has every thread of today. It must have nothing more: no child that was forked
+     * since, nor the orphan of one. An exec, for its part, may have taken it off the task.
+     */
+    struct watch *watch = borrow_latest(event);
+    bool forks = event->target->kind == TARGET_PROCESS && !event->spec->nofork;
+    bool childless = watch && !(forks && task_may_have_children(directory));
+    event->history = task_history(directory);
+    *unfilled = NULL;
+    if (childless && event->history.stack && event->history.stack == watch->history.stack &&
+        (!forks || event->history.reaped_faults == watch->history.reaped_faults)) {
+        event->watch = watch;
+        return 0;
+    }
+    if (watch)
+        put(watch);
+
+    event->watch = watch = malloc(sizeof *watch);
+    if (!watch)
+        return -ENOMEM;
+    *watch = (struct watch){.target = event->target,
+                            .sentinels.account = event->account,
+                            .history = event->history,
+                            .nofork = event->spec->nofork,
+                            .references = 1,
+                            .polled = -1};
+    target_get(event->target);
+    *unfilled = &watch->sentinels;
+    return 0;
+}
+
+int watch_join(struct event *event)
+{
+    struct watch *watch = event->watch;
+    pthread_mutex_lock(&registry_lock);
+    int result = watch->started ? 0 : poll_awaited(watch);
+    if (!result) {
+        if (!watch->started && !event->counter.inexact_tries)
+            watch->target->watch = watch;
+        watch->started = true;
+        DL_APPEND2(watch->events, event, watch_prev, watch_next);
+    }
+    pthread_mutex_unlock(&registry_lock);
+    return result;
+}
+
+void watch_leave(struct event *event)
+{
+    struct watch *watch = event->watch;
+    if (!watch)
+        return;
+    event->watch = NULL;
+    pthread_mutex_lock(&registry_lock);
+    unlist(watch, event);
+    pthread_mutex_unlock(&registry_lock);
+    put(watch);
+}

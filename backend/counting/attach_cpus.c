@@ -58,6 +58,16 @@ static int open_cpu(struct attach *attach, const struct places *places, int cpu)
     return result;
 }
 
+/* Asks anew: a CPU can go offline during the attach, but drivers say ENODEV for other reasons too.
+ */
+static bool is_online(const struct host *host, int cpu)
+{
+    struct cpu_list online = {0};
+    bool found = host_cpus(host, "online", &online) || cpu_list_has(&online, cpu);
+    cpu_list_free(&online);
+    return found;
+}
+
 static int open_places(struct attach *attach, const struct places *places,
                        const struct cpu_list *online)
 {
@@ -72,8 +82,7 @@ static int open_places(struct attach *attach, const struct places *places,
             (attach->scope.kind == TARGET_CPU && cpu != attach->scope.number))
             continue;
         int result = open_cpu(attach, places, cpu);
-        /* ENODEV: it went offline just now. */
-        if (result && (result != -ENODEV || !counter->part_count))
+        if (result && (result != -ENODEV || is_online(attach->host, cpu)))
             return result;
     }
     return 0;

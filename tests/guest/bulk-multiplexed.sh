@@ -14,6 +14,7 @@ scrape() {
 
 daemon_start
 workload_start
+mkdir "$PMU/$PID/cs"
 for tag in $(seq 12); do
     mkdir "$PMU/$PID/instructions:u:tag=t$tag"
 done
@@ -35,6 +36,7 @@ for _ in $(seq 10); do
 done
 for tag in $(seq 12); do
     event=instructions:u:tag=t$tag
+    assert_eq "$(cell "$PMU/stat" "$event" 3)" "$(cat "$PMU/$PID/$event/count")" "$event in stat"
     assert_near "$(metric "$PMU/metrics.prom" pmufs_events_total "$event")" 400000000 1 "$event"
 done
 assert_near "$(metric "$PMU/metrics.prom" pmufs_event_enabled_seconds_total "$event")" 0.4 3 enabled

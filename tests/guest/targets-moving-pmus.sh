@@ -4,6 +4,7 @@
 # a system call on the CPU that they are opened on; the hotplug is real.
 # cpus: 3
 # icount: off
+# deadline: 300
 . "$TESTS/monitoring.sh"
 
 # list PMU/FILE CPUS

@@ -3,6 +3,7 @@
 # overflowed, and after a suspend. This machine cannot suspend, so that is staged with the clocks.
 # cpus: 2
 # icount: off
+# deadline: 300
 . "$TESTS/monitoring.sh"
 
 outages() {

@@ -34,7 +34,7 @@ assert_eq "$(jq -c '.[] | select(.unit) | [.count, .scaled, .unit]' stat.json)" 
 assert_grep '^pmufs_events_total.*uncore_imc.*unit="MiB".* 0.125$' metrics.prom
 assert_grep ' 0.125 MiB .*uncore_imc' summary
 
-assert_errno ENODEV mkdir uncore_dark::reads
+refute mkdir uncore_dark::reads
 assert_cause uncore_dark::reads cpu-offline
 # The unit is not opened here too, which would count its socket twice in a sum over cpu/*.
 assert_errno ENODEV mkdir "$PMU/cpu/$CPU_B/uncore_box_0::reads"

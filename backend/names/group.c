@@ -196,16 +196,21 @@ static void note_core_types(struct request *request, const struct group *group)
                     "core type");
 }
 
-/* A variant with no CPUs would stand for any CPU. */
+/* On a task, a variant with no CPUs would stand for any CPU. Other targets wait for its CPUs. */
 static int drop_offline_pmus(struct request *request, struct group *group,
                              const struct event *bound)
 {
     const char *first = group->pmus.items[0];
     size_t online = 0;
-    for (size_t i = 0; i < group->pmus.count; i++)
-        if (*event_encoding_on(bound, group->pmus.items[i])->cpus)
-            group->pmus.items[online++] = group->pmus.items[i];
-    group->pmus.count = online;
+    for (size_t i = 0; i < group->pmus.count; i++) {
+        const char *pmu = group->pmus.items[i];
+        if (*event_encoding_on(bound, pmu)->cpus) {
+            group->pmus.items[i] = group->pmus.items[online];
+            group->pmus.items[online++] = pmu;
+        }
+    }
+    if (target_kind_is_task(request->kind))
+        group->pmus.count = online;
     if (online)
         return 0;
     return REFUSE(request, .cause = "cpu-offline",

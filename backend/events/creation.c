@@ -7,6 +7,7 @@
 #include "experiment.h"
 #include "hotplug.h"
 #include "slow.h"
+#include "sweep.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -96,6 +97,7 @@ int event_open(struct event *event, struct opener *opener, struct scope scope)
     result = attach_in_allowed_mode(event, &experiment, &restricted);
     if (result)
         return result;
+    sweep_prepare(event);
     event->finished = event->run = registry_next_serial();
     struct attempt attempt = experiment_attempt(&experiment, event->spec);
     diagnose_opened(&attempt, restricted, &event->findings);

@@ -63,6 +63,7 @@ struct event {
     struct spec *spec;
     int error; /* as the kernel gave it */
     struct findings findings;
+    const void *read_places[8]; /* what a read touches; only ever prefetched */
     bool has_breakpoint;
     uint64_t began; /* serial numbers from before and after its attach */
     uint64_t finished;

@@ -5,14 +5,21 @@
  */
 #include "sweep.h"
 
+#include "clock.h"
 #include "slow.h"
 #include "watch.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <unistd.h>
 
 enum {
-    QUICK_EVENTS = 32
+    /* Up to here, a sweep costs others less than handing over to another thread would. */
+    QUICK_NS = 2 * 1000 * 1000,
+    QUICK_EVENTS = 4096,
+    CLOCK_STRIDE = 16,
+    PREFETCH_DISTANCE = 3,
+    CACHE_LINE = 64
 };
 
 struct witness {
@@ -78,14 +85,37 @@ static void begin_target(struct sweep *sweep, struct target *target)
         close(directory);
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+/* Between two scrapes everything leaves the cache, and waiting for it would be most of a sweep. */
+static void prefetch_ahead(struct event *const *events, size_t left)
+{
+    if (left > 2 * PREFETCH_DISTANCE)
+        prefetch(events[2 * PREFETCH_DISTANCE], sizeof(struct event) + CACHE_LINE);
+    if (left <= PREFETCH_DISTANCE)
+        return;
+    const struct event *event = events[PREFETCH_DISTANCE];
+    prefetch(event->target, sizeof(struct target) + CACHE_LINE);
+    for (size_t i = 0; i < ARRAY_LENGTH(event->read_places); i++)
+        prefetch(event->read_places[i], 2 * CACHE_LINE);
+}
+
 static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t count)
 {
     size_t visited = 0;
     struct witness witness = {0};
+    uint64_t quick_until = clock_now_ns() + QUICK_NS;
     watches_catch_up();
     targets_catch_up();
     for (size_t i = 0; i < count && !sweep->out->error; i++) {
         struct event *event = events[i];
+        prefetch_ahead(events + i, count - i);
+        if (i % CLOCK_STRIDE == CLOCK_STRIDE - 1 && clock_now_ns() > quick_until)
+            slow_work_ahead();
         if (!i || event->target != events[i - 1]->target) {
             begin_target(sweep, event->target);
             witness = (struct witness){0};
@@ -114,6 +144,17 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
 static bool is_visible(const struct event *event, const void *caller)
 {
     return event_access(caller, event) != ACCESS_NONE;
+}
+
+void sweep_prepare(struct event *event)
+{
+    const struct spec *spec = event->spec;
+    const struct part *part = event->counter.parts[0];
+    const void *const places[] = {
+        spec, spec->members, spec->variants, spec->variants[0].attrs, event->counter.parts,
+        part, part->cells,   event->watch};
+    static_assert(sizeof places == sizeof event->read_places, "one for each place");
+    memcpy(event->read_places, places, sizeof places);
 }
 
 int sweep_run(struct sweep *sweep)

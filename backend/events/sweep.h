@@ -24,5 +24,7 @@ static inline void sweep_findings(const struct sweep *sweep, struct event *event
     event_findings(event, member, sweep->program, findings);
 }
 
+/* For an event that has opened, before it enters the tree. */
+void sweep_prepare(struct event *event);
 /* Visits the subject's event, or else each event below it that the caller may see. */
 int sweep_run(struct sweep *sweep);

@@ -2,12 +2,28 @@
 
 #include "slow.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t loaded = PTHREAD_ONCE_INIT;
+static atomic_bool loaded;
+
+/*
+ * The library is loaded when a name first needs it. Its tables take 2 MB and a millisecond to
+ * relocate, which is half of the daemon's size and start-up time.
+ */
+#define LIBPFM_FUNCTIONS(X)                                                                        \
+    X(initialize)                                                                                  \
+    X(strerror) X(get_pmu_info) X(get_event_info) X(get_event_next) X(get_event_attr_info)         \
+        X(find_event) X(get_os_event_encoding)
+#define DECLARE(name) __typeof__(pfm_##name) *(name);
+#define LOOK_UP(name) pfm.name = dlsym(library, "pfm_" #name);
+static struct {
+    LIBPFM_FUNCTIONS(DECLARE)
+} pfm;
 
 /* Room for the PMUs of a newer library than the one this was built with. */
 enum {
@@ -29,7 +45,7 @@ static void add_tables(bool architectural)
 {
     for (int id = 0; id < TABLE_LIMIT; id++) {
         pfm_pmu_info_t info = {.size = sizeof info};
-        if (pfm_get_pmu_info((pfm_pmu_t)id, &info) != PFM_SUCCESS ||
+        if (pfm.get_pmu_info((pfm_pmu_t)id, &info) != PFM_SUCCESS ||
             info.type == PFM_PMU_TYPE_OS_GENERIC || (id == PFM_PMU_INTEL_X86_ARCH) != architectural)
             continue;
         tables[table_count++] = (struct table){
@@ -42,26 +58,41 @@ static void add_tables(bool architectural)
     }
 }
 
-static void load(void)
+static int load(void)
 {
-    slow_work_ahead();
-    if (pfm_initialize() != PFM_SUCCESS)
-        return;
-    add_tables(false);
-    add_tables(true);
+    void *library = dlopen("libpfm.so.4", RTLD_LAZY);
+    if (!library) {
+        errno = 0;
+        dlerror(); /* which sets errno */
+        return errno == ENOMEM || errno == EMFILE || errno == ENFILE ? -errno : -ELIBACC;
+    }
+    LIBPFM_FUNCTIONS(LOOK_UP)
+    if (pfm.initialize() == PFM_SUCCESS) {
+        add_tables(false);
+        add_tables(true);
+    }
+    loaded = true;
+    return 0;
 }
 
-const struct table *libpfm_tables(size_t *count)
+const struct table *libpfm_tables(struct request *request, size_t *count)
 {
-    pthread_once(&loaded, load);
-    *count = table_count;
+    int result = 0;
+    if (!loaded) {
+        slow_work_ahead();
+        pthread_mutex_lock(&lock);
+        result = loaded ? 0 : load();
+        pthread_mutex_unlock(&lock);
+    }
+    if (result)
+        request->shortage = result;
+    *count = result ? 0 : table_count;
     return tables;
 }
 
 const struct table *libpfm_table(const char *name)
 {
-    pthread_once(&loaded, load);
-    for (size_t i = 0; i < table_count; i++)
+    for (size_t i = 0; loaded && i < table_count; i++)
         if (same_word(tables[i].name, name))
             return &tables[i];
     return NULL;
@@ -78,14 +109,14 @@ static bool get_event(struct request *request, int index, pfm_event_info_t *info
 {
     *info = (pfm_event_info_t){.size = sizeof *info};
     return index >= 0 &&
-           checked(request, pfm_get_event_info(index, PFM_OS_NONE, info)) == PFM_SUCCESS;
+           checked(request, pfm.get_event_info(index, PFM_OS_NONE, info)) == PFM_SUCCESS;
 }
 
 static int find_index(struct request *request, const struct table *table, const char *name)
 {
     if (table->first_event < 0 || name[strcspn(name, ":.,")])
         return -1;
-    return checked(request, pfm_find_event(say(request, "%s::%s", table->name, name)));
+    return checked(request, pfm.find_event(say(request, "%s::%s", table->name, name)));
 }
 
 bool libpfm_has_event(struct request *request, const struct table *table, const char *name)
@@ -99,7 +130,7 @@ bool libpfm_has_event(struct request *request, const struct table *table, const 
 static bool alias_has_masks(struct request *request, const struct table *table, const char *alias)
 {
     pfm_event_info_t info;
-    for (int i = table->first_event; get_event(request, i, &info); i = pfm_get_event_next(i))
+    for (int i = table->first_event; get_event(request, i, &info); i = pfm.get_event_next(i))
         if (same_word(info.name, alias))
             return info.equiv && strpbrk(info.equiv, ":.");
     return false;
@@ -121,7 +152,7 @@ static void read_attributes(struct request *request, const pfm_event_info_t *eve
     out->attributes = request_alloc(request, (size_t)event->nattrs * sizeof *out->attributes);
     for (int i = 0; out->attributes && i < event->nattrs; i++) {
         pfm_event_attr_info_t info = {.size = sizeof info};
-        if (checked(request, pfm_get_event_attr_info(event->idx, i, PFM_OS_NONE, &info)))
+        if (checked(request, pfm.get_event_attr_info(event->idx, i, PFM_OS_NONE, &info)))
             return;
         if (info.type != PFM_ATTR_UMASK && is_kernels_modifier(info.name))
             continue;
@@ -160,7 +191,7 @@ void libpfm_add_event_names(struct request *request, const struct table *table, 
 {
     pthread_mutex_lock(&lock);
     pfm_event_info_t info;
-    for (int i = table->first_event; get_event(request, i, &info); i = pfm_get_event_next(i))
+    for (int i = table->first_event; get_event(request, i, &info); i = pfm.get_event_next(i))
         words_add(request, names, info.name);
     pthread_mutex_unlock(&lock);
 }
@@ -207,7 +238,7 @@ enum table_verdict libpfm_encode(struct request *request, const struct table *ta
     char *full = NULL;
     pfm_perf_encode_arg_t argument = {.attr = &attr, .fstr = &full, .size = sizeof argument};
     pthread_mutex_lock(&lock);
-    int result = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &argument);
+    int result = pfm.get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &argument);
     pthread_mutex_unlock(&lock);
 
     *out = (struct table_encoding){.attr = {.type = attr.type,
@@ -217,6 +248,6 @@ enum table_verdict libpfm_encode(struct request *request, const struct table *ta
     if (checked(request, result) == PFM_SUCCESS)
         read_full_name(request, full, out);
     free(full);
-    *reason = pfm_strerror(result);
+    *reason = pfm.strerror(result);
     return verdict_of(result);
 }

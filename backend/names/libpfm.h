@@ -13,8 +13,8 @@ struct table {
 };
 
 /* Every table of this build of libpfm4, those of particular models first. */
-const struct table *libpfm_tables(size_t *count);
-/* Letter case is ignored. NULL if this build has none of that name. */
+const struct table *libpfm_tables(struct request *request, size_t *count);
+/* After libpfm_tables. Letter case is ignored. NULL if this build has none of that name. */
 const struct table *libpfm_table(const char *name);
 
 struct attribute {

@@ -27,5 +27,6 @@ backend_sources += files(
   'unknown.c',
   'words.c',
 )
-# libpfm4 installs no pkg-config file.
-backend_libraries += cc.find_library('pfm', has_headers: 'perfmon/pfmlib.h')
+# libpfm4 installs no pkg-config file. Only tests link to it; libpfm.c loads it.
+libpfm = cc.find_library('pfm', has_headers: 'perfmon/pfmlib.h')
+backend_libraries += dependency('dl')

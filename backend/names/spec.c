@@ -80,6 +80,15 @@ static bool fill_spec(struct request *request, const struct group *group, struct
 
 static void report_shortage(int error, struct findings *findings)
 {
+    if (error == -ELIBACC) {
+        findings_add(findings,
+                     &(struct finding){.cause = "no-libpfm",
+                                       .why = "This name needs libpfm4, which could not be loaded.",
+                                       .evidence = "dlopen of libpfm.so.4 failed",
+                                       .fix = "install it: apt-get install libpfm4",
+                                       .source = "dlopen(3)"});
+        return;
+    }
     bool memory = error == -ENOMEM;
     findings_add(findings,
                  &(struct finding){

@@ -25,9 +25,9 @@ struct host_tables tables_of_host(struct request *request)
 {
     struct host_tables tables = {0};
     bool live = host_is_live(request->host);
-    struct words recorded = live ? (struct words){0} : read_recorded(request, &tables);
     size_t count = 0;
-    const struct table *all = libpfm_tables(&count);
+    const struct table *all = libpfm_tables(request, &count);
+    struct words recorded = live ? (struct words){0} : read_recorded(request, &tables);
     for (size_t i = 0; i < count; i++)
         if (live ? all[i].active : words_find(&recorded, all[i].name) != NULL)
             words_add(request, &tables.names, all[i].name);
@@ -77,7 +77,7 @@ struct words tables_having(struct request *request, const char *event)
 {
     struct words having = {0};
     size_t count = 0;
-    const struct table *all = libpfm_tables(&count);
+    const struct table *all = libpfm_tables(request, &count);
     for (size_t i = 0; i < count; i++)
         if (!all[i].uncore && libpfm_has_event(request, &all[i], event))
             words_add(request, &having, all[i].name);

@@ -32,7 +32,7 @@ foreach name : ['alpha', 'omega']
 endforeach
 
 executable('libpfm-agreement', 'libpfm_agreement.c', '../unit/names/agreement.c',
-  dependencies: backend)
+  dependencies: [backend, libpfm])
 shared_module('slept-clock', 'slept_clock.c', c_args: unsanitized, link_args: unsanitized)
 
 shared_module('faults', 'faults.c', c_args: unsanitized, link_args: unsanitized)

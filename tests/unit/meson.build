@@ -9,5 +9,5 @@ foreach name, sources : unit_tests
   test(name, executable('test-' + name, sources,
     include_directories: include_directories('../../backend'),
     c_args: '-DTESTS_DIR="@0@"'.format(meson.project_source_root() / 'tests'),
-    dependencies: [backend, cmocka]), timeout: 120)
+    dependencies: [backend, cmocka, libpfm]), timeout: 120)
 endforeach

@@ -175,7 +175,8 @@ static void every_name_of_every_core_table_agrees_with_libpfm(void **state)
     (void)state;
     use_table("");
     size_t count = 0;
-    const struct table *tables = libpfm_tables(&count);
+    struct request loading = {0};
+    const struct table *tables = libpfm_tables(&loading, &count);
     size_t names = 0;
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {

@@ -111,7 +111,8 @@ static void any_pile_of_masks_is_safe(void **state)
         skip();
     use_empty_host();
     size_t count = 0;
-    const struct table *tables = libpfm_tables(&count);
+    struct request loading = {0};
+    const struct table *tables = libpfm_tables(&loading, &count);
     size_t checked = 0;
     for (size_t i = 0; i < count; i++) {
         struct request request = {.name = ""};

@@ -89,22 +89,31 @@ struct running_thread {
     int clock; /* an event whose enabled time is the time that the thread has run, or -errno */
 };
 
-static bool has_left_clone(const struct attach *attach, struct running_thread thread)
+/* Returns 1 once it is out of any clone that it was in, 0 if time runs out, or -errno. */
+static int await_thread(const struct attach *attach, struct running_thread thread,
+                        uint64_t deadline)
 {
-    uint64_t count_and_time[2] = {0};
-    if (thread.clock >= 0 && read(thread.clock, count_and_time, sizeof count_and_time) > 0 &&
-        count_and_time[1] >= CLONE_RUN_NS)
-        return true;
-    return !task_may_be_cloning(attach->scope.directory, thread.tid);
+    for (;;) {
+        uint64_t count_and_time[2] = {0};
+        if (thread.clock >= 0 && read(thread.clock, count_and_time, sizeof count_and_time) > 0 &&
+            count_and_time[1] >= CLONE_RUN_NS)
+            return 1;
+        int cloning = task_may_be_cloning(attach->scope.directory, thread.tid);
+        if (cloning <= 0)
+            return cloning < 0 ? cloning : 1;
+        if (clock_now_ns() > deadline)
+            return 0;
+        usleep(SETTLE_PAUSE_US);
+    }
 }
 
 /* A clone that had copied its events before ours were opened shows its thread only later. */
-static bool await_clones(const struct attach *attach, uint64_t deadline)
+static int await_clones(const struct attach *attach)
 {
     const struct counter *counter = attach->counter;
     struct running_thread *running = calloc(counter->part_count + 1, sizeof *running);
     if (!running)
-        return false;
+        return -ENOMEM;
     struct perf_event_attr clock = dummy_attr();
     clock.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED;
     size_t count = 0;
@@ -114,12 +123,11 @@ static bool await_clones(const struct attach *attach, uint64_t deadline)
             running[count++] = (struct running_thread){
                 tid, opener_open(attach->opener, &clock, (struct placement){tid, -1, -1, -1})};
     }
-    bool settled = true;
+    uint64_t deadline = clock_now_ns() + ATTACH_PATIENCE_NS;
+    int settled = 1;
     while (count--) {
-        while (settled && !has_left_clone(attach, running[count])) {
-            settled = clock_now_ns() < deadline;
-            usleep(SETTLE_PAUSE_US);
-        }
+        if (settled > 0)
+            settled = await_thread(attach, running[count], deadline);
         if (running[count].clock >= 0)
             close(running[count].clock);
     }
@@ -150,8 +158,9 @@ static int try_process(struct attach *attach, const struct cpu_list *present)
     if (!result)
         result = open_threads(attach, &before, present);
     if (!result) {
-        bool settled = await_clones(attach, clock_now_ns() + ATTACH_PATIENCE_NS);
-        result = attach_fail(attach, STEP_ATTACH, task_list_threads(directory, &after));
+        int settled = await_clones(attach);
+        result = attach_fail(attach, STEP_ATTACH,
+                             settled < 0 ? settled : task_list_threads(directory, &after));
         if (!result)
             result = settled && covers(attach->counter, &before, &after);
     }

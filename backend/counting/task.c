@@ -189,14 +189,14 @@ bool task_may_have_children(int directory)
     return may;
 }
 
-bool task_may_be_cloning(int directory, pid_t tid)
+int task_may_be_cloning(int directory, pid_t tid)
 {
     char path[PATH_SIZE];
     struct run_state state = {0};
     (void)snprintf(path, sizeof path, "task/%d/stat", tid);
     int result = read_run_state(directory, path, &state);
     if (result)
-        return result != -ENOENT && result != -ESRCH;
+        return result == -ENOENT || result == -ESRCH ? 0 : result;
     /* clone runs or waits uninterruptibly; it is never in an ordinary sleep, or stopped. */
     if (state.exiting || state.letter != 'D')
         return !state.exiting && state.letter == 'R';

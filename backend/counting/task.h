@@ -30,8 +30,8 @@ int task_list_threads(int directory, struct thread_list *list);
 bool thread_list_has(const struct thread_list *list, pid_t tid);
 void thread_list_free(struct thread_list *list);
 
-/* False only if the thread is certainly not inside clone now. */
-bool task_may_be_cloning(int directory, pid_t tid);
+/* Returns 0 if the thread is certainly not inside clone now, else 1, or -errno. */
+int task_may_be_cloning(int directory, pid_t tid);
 /* Alive, and not on its way out. May wait for an exec to finish. */
 bool task_is_living(int directory);
 bool task_read_name(pid_t tid, char name[TASK_NAME_SIZE]);

@@ -79,7 +79,7 @@ static int attach_tracker(struct event *event, size_t member, struct attach atta
     int result = attach_run(&attach);
     attach.failure->member = member;
     if (!result && starting)
-        result = attach_fail(&attach, STEP_OTHER, recorder_begin(event->recorders[member]));
+        result = attach_fail(&attach, STEP_HELPER, recorder_begin(event->recorders[member]));
     return result;
 }
 

@@ -125,8 +125,7 @@ static _Noreturn void run_spawner(int orders)
     /* Signals from a terminal are for the daemon; this process ends when the daemon does. */
     setsid();
     prctl(PR_SET_NAME, "pmufs-helper");
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_helpers, .sa_flags = SA_RESTART},
-              NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = reap_helpers}, NULL);
     dup2(orders, STDIN_FILENO);
     int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (dup2(null, STDOUT_FILENO) < 0 || dup2(null, STDERR_FILENO) < 0)

@@ -5,6 +5,8 @@
 . "$TESTS/lib.sh"
 . "$TESTS/sharing.sh"
 
+# New cgroups get the perf_event controller only after some controller has been switched on.
+echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 daemon_start -o $SHARED
 make_targets

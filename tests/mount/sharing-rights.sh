@@ -19,6 +19,17 @@ for name in nonsense cycles+cycles @os "$WATCH:period=1"; do
 done
 assert_eq "$(rows "$PMU/stat" | cut -f 9 | grep -c 1001)" 0 "bob's events"
 
+# Where the kernel allows only user mode, that is counted and noted, unless it could only be 0.
+if grep -q '^alice own user$' table; then
+    alice mkdir "$PMU/$PID/page-faults"
+    assert_cause "$PMU/$PID/page-faults" user-only
+    for name in context-switches page-faults:k page-faults:uk; do
+        assert_errno EACCES alice mkdir "$PMU/$PID/$name"
+        assert_errno EACCES alice cat "$PMU/$PID/$name/count"
+        assert_cause "$PMU/$PID/$name" paranoid
+    done
+fi
+
 # A mount without allow_other is its owner's alone.
 PMU=$SCRATCH/private
 daemon_start

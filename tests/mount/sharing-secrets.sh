@@ -56,6 +56,18 @@ workload_end "$PID"
 assert_eq "$(alice cat "$target/$WATCH/count")" 0
 assert_errno ENOENT bob stat --cached=always "$target"
 
+# They stay so when another user's process gets the number, and rights over it do not carry over.
+number=$PID
+echo $((number - 1)) >/proc/sys/kernel/ns_last_pid
+workload_start as-user 1001
+assert_eq "$PID" "$number" "the reused number"
+assert_errno EACCES alice mkdir "$target/task-clock"
+bob mkdir "$target/$WATCH"
+tell "$PID" write 2
+assert_eq "$(bob cat "$target/$WATCH/count")" 2
+assert_eq "$(alice cat "$target~1/$WATCH/count")" 0
+assert_errno ENOENT bob stat --cached=always "$target~1"
+
 # Another user's rmdir of a target leaves the owner's working directory usable.
 workload_start as-user 1000
 cd "$PMU/$PID"

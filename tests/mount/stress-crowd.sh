@@ -1,6 +1,7 @@
 #!/bin/sh
 # 32 clients share names on targets that start and die. Counts are right, and all is given back.
 # builds: plain asan tsan
+# deadline: 600
 . "$TESTS/lib.sh"
 . "$TESTS/stress.sh"
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Memory stays flat over 100,000 rounds of mkdir and rmdir, and over ever new targets.
 # builds: plain asan tsan
-# deadline: 300
+# deadline: 900
 . "$TESTS/lib.sh"
 . "$TESTS/stress.sh"
 

@@ -55,16 +55,22 @@ static pid_t start_process(uid_t uid)
     return child;
 }
 
+static _Noreturn void run_target(struct life *life)
+{
+    for (long writes = 1;; writes++) {
+        atomic_store_explicit(&life->writes, writes, memory_order_release);
+        usleep(1000);
+    }
+}
+
 static struct life *start_target(void)
 {
     static size_t started;
     struct life *life = &board->lives[started++ % LIVES];
     life->writes = 0;
     pid_t child = start_process(USER);
-    for (long writes = 1; !child; writes++) {
-        atomic_store_explicit(&life->writes, writes, memory_order_release);
-        usleep(1000);
-    }
+    if (!child)
+        run_target(life);
     while (!life->writes)
         usleep(100);
     life->pid = child;

@@ -137,9 +137,11 @@ static void *prune(void *unused)
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         struct node *node = nodes[i];
-        if (!has_vanished(&node->is))
+        /* These have a spelling for each mix of letter case, so there is no end to them. */
+        bool endless = node->is.kind == NODE_CATALOGUE_ENTRY;
+        if (!endless && !has_vanished(&node->is))
             kept++;
-        else if (node->is.kind == NODE_TARGET || node->is.kind == NODE_EVENT)
+        else if (endless || node->is.kind == NODE_TARGET || node->is.kind == NODE_EVENT)
             fuse_lowlevel_notify_inval_entry(session, node_id(node->parent), node->name,
                                              strlen(node->name));
         node_forget(node, 1);

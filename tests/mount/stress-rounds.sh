@@ -25,6 +25,9 @@ stays_flat() {
 daemon_start -o retain=0
 workload_start
 mkdir "$PMU/$PID/$WATCH"
+# The first event that samples starts a thread, whose descriptor stays.
+rounds 1 "$PMU/$PID/page-faults:period=1"
+wait_until helpers_are_gone
 held=$(descriptors "$DAEMON")
 
 stays_flat 100000 "$PMU/$PID/page-faults"

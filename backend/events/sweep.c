@@ -87,7 +87,7 @@ static void begin_target(struct sweep *sweep, struct target *target)
 
 static void prefetch(const void *start, size_t size)
 {
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+    for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const char *)start + offset);
 }
 

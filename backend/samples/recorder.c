@@ -16,6 +16,8 @@ enum {
 
 /* How long a process is remembered after its last thread has exited. */
 #define AFTERLIFE_NS (100 * MILLISECOND)
+/* A target can make its forks costly to follow. The rest is left to the recorder's own thread. */
+#define TURN_NS (20 * MILLISECOND)
 
 static void take_record(void *context, const struct ring *ring,
                         const struct perf_event_header *record)
@@ -39,12 +41,19 @@ static void schedule_chores(struct recorder *recorder)
         worker_schedule(&recorder->worker, AFTERLIFE_NS);
 }
 
-void recorder_drain(struct recorder *recorder)
+static void drain_until(struct recorder *recorder, uint64_t deadline_ns)
 {
     atomic_store(&recorder->drain_wanted, false);
-    struct ring_reader reader = {take_record, take_gap, &recorder->recording};
-    rings_drain(&recorder->rings, &reader);
-    schedule_chores(recorder);
+    struct ring_reader reader = {take_record, take_gap, &recorder->recording, deadline_ns};
+    if (rings_drain(&recorder->rings, &reader))
+        schedule_chores(recorder);
+    else
+        worker_schedule(&recorder->worker, 0);
+}
+
+void recorder_drain(struct recorder *recorder)
+{
+    drain_until(recorder, 0);
 }
 
 /* If the lock is taken, its holder finds the wish when it lets go. */
@@ -52,7 +61,7 @@ static void drain_if_wanted(struct recorder *recorder)
 {
     atomic_thread_fence(memory_order_seq_cst);
     while (atomic_load(&recorder->drain_wanted) && pthread_mutex_trylock(&recorder->lock) == 0) {
-        recorder_drain(recorder);
+        drain_until(recorder, nanoseconds_on(CLOCK_MONOTONIC) + TURN_NS);
         pthread_mutex_unlock(&recorder->lock);
         atomic_thread_fence(memory_order_seq_cst);
     }
@@ -94,10 +103,8 @@ static void do_chores(struct recorder *recorder)
 {
     struct processes *processes = &recorder->recording.processes;
     recorder_lock_both(recorder);
-    if (processes->ended) {
-        recorder_drain(recorder);
-        processes_reap(processes, nanoseconds_on(CLOCK_MONOTONIC) - AFTERLIFE_NS);
-    }
+    recorder_drain(recorder);
+    processes_reap(processes, nanoseconds_on(CLOCK_MONOTONIC) - AFTERLIFE_NS);
     for (int i = 0; i < CHORES_A_RUN && !atomic_load(&recorder->naming_waiters); i++)
         if (!naming_do_chore(recorder, CHORE_CLOSE))
             break;

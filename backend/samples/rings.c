@@ -1,5 +1,7 @@
 #include "rings.h"
 
+#include "../symbols/clock.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -169,7 +171,7 @@ static void release(struct rings *rings, struct ring *ring, const struct ring_re
         reader->gap(reader->context);
 }
 
-void rings_drain(struct rings *rings, const struct ring_reader *reader)
+bool rings_drain(struct rings *rings, const struct ring_reader *reader)
 {
     /*
      * The heads are read twice. Whatever led to a record of the first reading, such as the mmap of
@@ -202,7 +204,11 @@ void rings_drain(struct rings *rings, const struct ring_reader *reader)
             heap[0] = heap[--count];
         owing -= owed && ring->tail >= ring->due;
         sift_down(heap, count, 0);
+        if (reader->deadline_ns && ring->role == RING_TRACKING &&
+            nanoseconds_on(CLOCK_MONOTONIC) > reader->deadline_ns)
+            break;
     }
     for (size_t i = 0; i < rings->count; i++)
         release(rings, &rings->all[i], reader);
+    return owing == 0;
 }

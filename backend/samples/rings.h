@@ -33,6 +33,8 @@ struct ring_reader {
     void (*record)(void *context, const struct ring *ring, const struct perf_event_header *record);
     void (*gap)(void *context);
     void *context;
+    /* If not 0, the first tracking record after this time of CLOCK_MONOTONIC is the last. */
+    uint64_t deadline_ns;
 };
 
 struct ring *rings_find(const struct rings *rings, enum ring_role role, int cpu);
@@ -41,5 +43,5 @@ int rings_add(struct rings *rings, enum ring_role role, int cpu, int fd, size_t 
 /* The last ring takes its place. */
 void rings_remove(struct rings *rings, struct ring *ring);
 void rings_free(struct rings *rings);
-/* Reads every record that was complete when it was called. */
-void rings_drain(struct rings *rings, const struct ring_reader *reader);
+/* Reads every record that was complete when it was called. False if the deadline came first. */
+bool rings_drain(struct rings *rings, const struct ring_reader *reader);

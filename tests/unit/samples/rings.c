@@ -88,7 +88,7 @@ static void count_gap(void *context)
 
 static void drain(struct rings *rings, struct seen *seen)
 {
-    rings_drain(rings, &(struct ring_reader){check_record, count_gap, seen});
+    rings_drain(rings, &(struct ring_reader){check_record, count_gap, seen, 0});
 }
 
 static void records_come_whole_and_in_time_order(void **state)
@@ -149,6 +149,20 @@ static void a_full_tracking_ring_is_a_gap_after_its_last_record(void **state)
     rings_free(&rings);
 }
 
+static void a_drain_that_is_out_of_time_can_be_continued(void **state)
+{
+    (void)state;
+    struct rings rings = make_rings(2, RING_TRACKING);
+    struct seen seen = {0};
+    for (uint64_t time = 1; time <= 10; time++)
+        put_record(&rings.all[time % 2], PERF_RECORD_FORK, 5, time);
+    assert_false(rings_drain(&rings, &(struct ring_reader){check_record, count_gap, &seen, 1}));
+    assert_int_equal(seen.records, 1);
+    drain(&rings, &seen);
+    assert_int_equal(seen.records, 10);
+    rings_free(&rings);
+}
+
 static void a_ring_shrinks_before_it_is_refused(void **state)
 {
     (void)state;
@@ -169,6 +183,7 @@ int main(void)
         cmocka_unit_test(records_come_whole_and_in_time_order),
         cmocka_unit_test(a_record_of_impossible_size_is_skipped),
         cmocka_unit_test(a_full_tracking_ring_is_a_gap_after_its_last_record),
+        cmocka_unit_test(a_drain_that_is_out_of_time_can_be_continued),
         cmocka_unit_test(a_ring_shrinks_before_it_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

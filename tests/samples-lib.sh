@@ -56,8 +56,9 @@ missing() {
     awk -v how="$2" '$1 == "#" && $2 == how { sum += $3 } END { print sum + 0 }' "$1"
 }
 
+# Not zombies: TSan holds back the signal on which they are reaped.
 helper_count() {
-    pgrep -c -x pmufs-helper || :
+    pgrep -c -r R,S,D,T -x pmufs-helper || :
 }
 
 resident_kib() {

@@ -31,9 +31,8 @@ reset_soon() {
 }
 
 daemon_start -o keep=3000
-mkdir "$PMU/$$/$CLOCK"
-rmdir "$PMU/$$/$CLOCK"
-before=$(descriptors "$DAEMON")
+# The first sampling event leaves the descriptor that waits for all rings.
+expected=$(($(descriptors "$DAEMON") + 1))
 
 cat >script <<END
 while [ ! -e enough ]; do
@@ -70,4 +69,4 @@ assert_named "$event" heavy
 assert_named "$event" alpha
 wait_until prints 1 helper_count
 rmdir "$PMU/$PID"
-wait_until prints "$before" descriptors "$DAEMON"
+wait_until prints "$expected" descriptors "$DAEMON"

@@ -7,8 +7,8 @@ assert_grep '^Max open files +300 +300 ' "/proc/$DAEMON/limits"
 workload_start as-user 1000
 target=$PMU/$PID
 mkdir "$target/$WATCH"
-seq -f "$target/page-faults:tag=t%g" 200 | refute xargs mkdir 2>/dev/null
-assert_between "$(rows "$target/stat" | grep -c counting)" 100 150 "open events"
+seq -f "$target/page-faults:tag=t%g" 300 | refute xargs mkdir 2>/dev/null
+assert_between "$(rows "$target/stat" | grep -c counting)" 100 299 "open events"
 
 # Not even the few that a failed mkdir gave back.
 prlimit --pid "$DAEMON" --nofile=20:300

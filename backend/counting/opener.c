@@ -11,6 +11,11 @@ struct request {
     struct placement where;
 };
 
+struct answer {
+    int result;
+    int cgroup_denied;
+};
+
 struct perf_event_attr dummy_attr(void)
 {
     return (struct perf_event_attr){
@@ -42,13 +47,16 @@ static bool may_open_directory(int directory)
     return readlink(name, place, sizeof place - 1) > 0 && (!access(place, R_OK) || errno == ENOENT);
 }
 
-static int open_as_user(const struct request *request)
+static struct answer open_as_user(const struct request *request)
 {
     /* The kernel lets any process measure itself, but the user may not measure this one. */
-    if (request->where.tid == getpid() ||
-        (request->where.cgroup >= 0 && !may_open_directory(request->where.cgroup)))
-        return -EACCES;
-    return perf_open(&request->attr, request->where);
+    if (request->where.tid == getpid())
+        return (struct answer){.result = -EACCES};
+    int fd = perf_open(&request->attr, request->where);
+    if (fd < 0 || request->where.cgroup < 0 || may_open_directory(request->where.cgroup))
+        return (struct answer){.result = fd};
+    close(fd);
+    return (struct answer){.result = -EACCES, .cgroup_denied = true};
 }
 
 static void serve_opens(int socket)
@@ -60,8 +68,9 @@ static void serve_opens(int socket)
         if (leads && leader >= 0)
             close(leader);
         request.where.leader = leads ? -1 : leader;
-        int fd = open_as_user(&request);
-        if (helper_send(socket, &fd, sizeof fd, fd < 0 ? -1 : fd))
+        struct answer answer = open_as_user(&request);
+        int fd = answer.result;
+        if (helper_send(socket, &answer, sizeof answer, fd < 0 ? -1 : fd))
             return;
         if (leads)
             leader = fd;
@@ -85,7 +94,7 @@ int opener_open(struct opener *opener, const struct perf_event_attr *attr, struc
 
     struct helper *helper = &opener->helper;
     struct request request = {*attr, where};
-    int answer = 0;
+    struct answer answer = {0};
     int fd = -1;
     ssize_t result = helper->socket < 0 ? helper_start(helper, serve_opens, opener->user) : 0;
     if (!result)
@@ -93,11 +102,12 @@ int opener_open(struct opener *opener, const struct perf_event_attr *attr, struc
     if (!result)
         result = helper_receive(helper->socket, &answer, sizeof answer, &fd);
     opener->helper_failed = result < 0;
+    opener->cgroup_denied = answer.cgroup_denied;
     if (result < 0) {
         helper_end(helper);
         return result == -EAGAIN ? -ETIMEDOUT : (int)result;
     }
-    return answer < 0 ? answer : fd;
+    return answer.result < 0 ? answer.result : fd;
 }
 
 void opener_end(struct opener *opener)

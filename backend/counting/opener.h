@@ -9,6 +9,7 @@ struct opener {
     const struct credentials *user;
     struct helper helper; /* started at the first open that needs one */
     bool helper_failed;   /* the last error was the helper's, not the kernel's answer */
+    bool cgroup_denied;   /* or that the user may not read the cgroup's directory */
 };
 
 #define OPENER_FOR(credentials) ((struct opener){.user = (credentials), .helper = HELPER_NONE})

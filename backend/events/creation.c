@@ -12,10 +12,20 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+static const struct finding unreadable_cgroup = {
+    .cause = "cgroup-unreadable",
+    .why = "Counting a cgroup takes the right to open its directory.",
+    .evidence = "the caller may count whole CPUs, but may not read that directory",
+    .fix = "make the event as root, or have the directory and its parents made readable",
+    .source = "PERF_FLAG_PID_CGROUP in perf_event_open(2)"};
+
 static int refuse(struct event *event, struct experiment *experiment, const struct failure *failure)
 {
     struct attempt attempt = experiment_attempt(experiment, event->spec);
-    diagnose_failure(&attempt, failure, &event->findings);
+    if (experiment->opener->cgroup_denied)
+        findings_add(&event->findings, &unreadable_cgroup);
+    else
+        diagnose_failure(&attempt, failure, &event->findings);
     event->error = failure->error;
     return -failure->error;
 }

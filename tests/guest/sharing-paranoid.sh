@@ -18,3 +18,5 @@ for level in 3:EACCES:EACCES 2:user:EACCES 1:all:EACCES 0:all:all -1:all:all; do
     assert_eq "$(awk '/^alice (own|cpu) / { printf ":%s", $3 }' table)" ":${level#*:}" "level $level"
     refute_grep '^alice (bob|root|daemon|helper|setuid|not-dumpable|closed-cgroup) (all|user)$' table
 done
+assert_errno EACCES alice mkdir "$CGROUP_TARGET/page-faults"
+assert_refusal alice EACCES cgroup-unreadable

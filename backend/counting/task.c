@@ -255,7 +255,7 @@ int task_lineage(pid_t tid, struct lineage *out)
     SCOPED_TEXT status = {0};
     int result = text_read_file(&status, AT_FDCWD, path);
     if (result)
-        return result;
+        return result == -ENOENT ? -ESRCH : result;
     *out = (struct lineage){0};
     pid_t outermost = 0;
     status_number(text_string(&status), "\nTgid:", &out->process);

@@ -138,9 +138,10 @@ static bool cgroup_is_unusable(const struct attempt *attempt, const struct failu
     {                                                                                              \
         .cause = "cgroup-unusable",                                                                \
         .why = "The cgroup has been removed, or the kernel cannot count by cgroup v2: it lacks "   \
-               "CONFIG_CGROUP_PERF, or perf_event is bound to a cgroup v1 hierarchy.",             \
-        .fix = "If the cgroup still exists, unmount /sys/fs/cgroup/perf_event or boot with "       \
-               "cgroup_no_v1=perf_event.",                                                         \
+               "CONFIG_CGROUP_PERF, perf_event is bound to a cgroup v1 hierarchy, or nothing has " \
+               "yet enabled a controller below the top cgroup.",                                   \
+        .fix = "If the cgroup still exists, write +pids to the top cgroup.subtree_control; or "    \
+               "unmount /sys/fs/cgroup/perf_event, or boot with cgroup_no_v1=perf_event.",         \
         .source = "perf_cgroup_connect in kernel/events/core.c",                                   \
     }
 

@@ -4,10 +4,10 @@
 
 #define COUNT_OF(rows) (sizeof(rows) / sizeof *(rows))
 
-/* Two descriptors an event, and one a target. */
+/* A descriptor an event, and for each target its pidfd and a sentinel. */
 #define CROWD                                                                                      \
     .size = 250, .size_unit = "processes", .events = OS_EVENT_COUNT,                               \
-    .descriptors = 2 * OS_EVENT_COUNT + 1
+    .descriptors = OS_EVENT_COUNT + 2
 #define BESIDE_CROWD CROWD, .growth = SAME_COST, .prepare = prepare_reads
 #define OVER_CROWD CROWD, .growth = LINEAR_COST
 #define EMPTY_FS .peer = "empty file system"

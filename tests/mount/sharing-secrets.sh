@@ -31,8 +31,8 @@ view >before
 
 as-user 1001 watch-names "$target" >watched &
 as-user 1001 watch-names "$PMU/system" >watched-system &
-wait_until grep -q watching watched
-wait_until grep -q watching watched-system
+wait_until grep -qs watching watched
+wait_until grep -qs watching watched-system
 
 cgroup_make secret
 mkdir "$PMU/system/cs" "$PMU/cpu/0/cs" "$PMU/thread/$PID/cs" "$CGROUP_TARGET/cs"

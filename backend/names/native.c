@@ -30,6 +30,9 @@ static const struct {
     {"", "ALL"},
 };
 
+/* Two names for one mask, of which most of libpfm4's tables have only one. */
+static const char *const latency_masks[] = {"LATENCY_ABOVE_THRESHOLD", "LOAD_LATENCY"};
+
 /* A name, sorted into what libpfm4 is to see of it. */
 struct reading {
     struct table_event found;
@@ -59,6 +62,15 @@ static const struct attribute *find_attribute(const struct table_event *event, c
             return attribute;
     }
     return NULL;
+}
+
+static const struct attribute *find_mask(const struct table_event *event, const char *name)
+{
+    const struct attribute *mask = find_attribute(event, name, true);
+    for (size_t i = 0; i < ARRAY_LENGTH(latency_masks) && !mask; i++)
+        if (same_word(name, latency_masks[i]))
+            mask = find_attribute(event, latency_masks[1 - i], true);
+    return mask;
 }
 
 static const char *table_source(struct request *request, const struct table *table)
@@ -116,7 +128,7 @@ static int take_word(struct request *request, struct reading *reading, const cha
                      struct modifiers *modifiers)
 {
     uint64_t number = 0;
-    const struct attribute *mask = find_attribute(&reading->found, word, true);
+    const struct attribute *mask = find_mask(&reading->found, word);
     if (mask || (starts_with(word, "0x") && parse_number(word, &number))) {
         words_add_once(request, &reading->masks, mask ? mask->name : word);
         return 0;

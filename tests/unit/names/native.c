@@ -115,6 +115,20 @@ static void load_latency_is_precise_by_default(void **state)
     assert_int_equal(spec->variants->attrs->config, 0x8203);
 }
 
+static void both_names_of_the_latency_mask_work_on_every_cpu_with_either(void **state)
+{
+    (void)state;
+    static const char *const tables[] = {"snb", "ivb", "hsw", "bdw", "skl", "icl", "spr"};
+    for (size_t i = 0; i < ARRAY_LENGTH(tables); i++) {
+        use_table(tables[i]);
+        assert_encoding("mem_trans_retired:latency_above_threshold:ldlat=30:period=1000",
+                        PERF_TYPE_RAW, 0x1cd, 30);
+        assert_true(last_spec()->variants->attrs->sample_type & PERF_SAMPLE_DATA_SRC);
+        assert_encoding("MEM_TRANS_RETIRED.LOAD_LATENCY", PERF_TYPE_RAW, 0x1cd, 3);
+        assert_refused("uops_retired:load_latency", "unknown-event");
+    }
+}
+
 static void wrong_encodings_are_put_right(void **state)
 {
     (void)state;
@@ -268,6 +282,7 @@ int main(void)
         NAMES_TEST(libpfms_own_modifiers),
         NAMES_TEST(too_many_masks_never_reach_libpfm),
         NAMES_TEST(load_latency_is_precise_by_default),
+        NAMES_TEST(both_names_of_the_latency_mask_work_on_every_cpu_with_either),
         NAMES_TEST(wrong_encodings_are_put_right),
         NAMES_TEST(a_mended_libpfm_is_left_alone),
         NAMES_TEST(every_name_of_every_core_table_agrees_with_libpfm),

@@ -93,13 +93,15 @@ static int add_symbols(struct symbol_table *table, Elf *elf, Elf_Scn *section)
     size_t base = table->names.length;
     text_add_bytes(&table->names, names->d_buf, names->d_size);
     text_add_char(&table->names, '\0');
+    if (table->names.error)
+        return table->names.error;
     GElf_Sym symbol;
-    for (int i = 0; !table->names.error && gelf_getsym(symbols, i, &symbol); i++)
+    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
         if (symbol.st_name < names->d_size)
             add_symbol(table, &symbol, base + symbol.st_name);
     /* A full table spells out versions, as in memcpy@@GLIBC_2.14. */
     char *end = table->names.data + table->names.length;
-    for (char *at = table->names.data + base; at && (at = memchr(at, '@', (size_t)(end - at)));)
+    for (char *at = table->names.data + base; (at = memchr(at, '@', (size_t)(end - at)));)
         *at = '\0';
     return symbol_table_sort(table);
 }

@@ -184,6 +184,16 @@ static void damaged_elf_files_do_no_harm(void **state)
     close(file);
 }
 
+static void a_table_with_no_room_for_its_names_fails_cleanly(void **state)
+{
+    (void)state;
+    int file = target_open_vdso();
+    struct symbol_table table = {.names.limit = 1};
+    assert_int_equal(symbol_table_read_elf(&table, file), -EDQUOT);
+    symbol_table_free(&table);
+    close(file);
+}
+
 static void an_address_space_agrees_with_a_plain_array(void **state)
 {
     (void)state;
@@ -226,6 +236,7 @@ int main(void)
         cmocka_unit_test(only_the_mapped_file_is_opened_and_it_names_this_function),
         cmocka_unit_test(maps_lines_give_their_executable_regions),
         cmocka_unit_test(damaged_elf_files_do_no_harm),
+        cmocka_unit_test(a_table_with_no_room_for_its_names_fails_cleanly),
         cmocka_unit_test(an_address_space_agrees_with_a_plain_array),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 # Each directory adds to unit_tests: a name, and the sources of one cmocka program.
 unit_tests = {}
+host_copy = files('host_copy.c')
 subdir('core')
 subdir('names')
 subdir('diagnosis')

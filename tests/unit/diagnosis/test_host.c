@@ -68,10 +68,10 @@ static void a_fifo_or_directory_is_an_unknown_fact(void **state)
     (void)state;
     struct host *first = tree_open(NULL, (struct edit[]){SYSCTL("osrelease/x", ""), {0}});
     SCOPED_TEXT path = {0};
-    text_printf(&path, "%s/proc/cpuinfo", tree_root());
+    text_printf(&path, "%s/proc/cpuinfo", host_copy_root());
     assert_int_equal(mkfifo(text_string(&path), 0600), 0);
     struct host *host = NULL;
-    assert_int_equal(host_open(tree_root(), &host), 0);
+    assert_int_equal(host_open(host_copy_root(), &host), 0);
     assert_true(host_facts(host)->cpu.model == HOST_UNKNOWN);
     assert_true(host_facts(host)->kernel == HOST_UNKNOWN);
     host_close(host);

@@ -1,6 +1,7 @@
 /* Host trees for tests: a copy of one in tests/hosts, with some files changed. */
 #pragma once
 
+#include "../host_copy.h"
 #include "diagnosis.h"
 
 #include <setjmp.h>
@@ -52,8 +53,6 @@ enum {
 /* One at a time. `edits` may be NULL, and ends at EDIT_LIMIT or at one with no path. */
 struct host *tree_open(const char *base, const struct edit *edits);
 void tree_close(struct host *host);
-/* The directory of the open tree. */
-const char *tree_root(void);
 
 /* Checks the cause ids, in order and with spaces between. `words` may be NULL. */
 void assert_findings(const struct findings *findings, const char *causes, const char *words);

@@ -1,28 +1,11 @@
 #include "support.h"
 
 #include <errno.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static struct text root;
 static struct host *host;
 static enum target_kind target;
 static struct spec *spec;
 static struct findings findings;
-
-static void run(const char *program, const char *option, const char *first, const char *second)
-{
-    const char *arguments[] = {program, option, first, second, NULL};
-    pid_t child = 0;
-    int status = 0;
-    assert_int_equal(posix_spawnp(&child, program, NULL, NULL, (char **)arguments, environ), 0);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-}
 
 static void forget_result(void)
 {
@@ -37,40 +20,27 @@ int forget_host(void **state)
     forget_result();
     host_close(host);
     host = NULL;
-    if (root.length)
-        run("rm", "-rf", text_string(&root), NULL);
-    text_free(&root);
+    host_copy_discard();
     return 0;
 }
 
 void reopen_host(void)
 {
     host_close(host);
-    assert_int_equal(host_open(text_string(&root), &host), 0);
-}
-
-static void open_copy(const char *name)
-{
-    forget_host(NULL);
-    text_add(&root, "/tmp/pmufs-names-XXXXXX");
-    assert_non_null(mkdtemp((char *)text_string(&root)));
-    if (name) {
-        SCOPED_TEXT source = {0};
-        text_printf(&source, TESTS_DIR "/hosts/%s/.", name);
-        run("cp", "-RL", text_string(&source), text_string(&root));
-    }
-    reopen_host();
-    target = TARGET_PROCESS;
+    host = host_copy_open();
 }
 
 void use_host(const char *name)
 {
-    open_copy(name);
+    forget_host(NULL);
+    host_copy_make(name);
+    reopen_host();
+    target = TARGET_PROCESS;
 }
 
 void use_empty_host(void)
 {
-    open_copy(NULL);
+    use_host(NULL);
 }
 
 void use_target(enum target_kind kind)
@@ -81,29 +51,6 @@ void use_target(enum target_kind kind)
 const struct host *current_host(void)
 {
     return host;
-}
-
-void put_file(const char *path, const char *content)
-{
-    SCOPED_TEXT full = {0};
-    text_printf(&full, "%s/%s", text_string(&root), path);
-    char *name = (char *)text_string(&full);
-    for (char *slash = name + root.length; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        assert_true(mkdir(name, 0700) == 0 || errno == EEXIST);
-        *slash = '/';
-    }
-    FILE *file = fopen(name, "we");
-    assert_non_null(file);
-    fprintf(file, "%s\n", content);
-    assert_int_equal(fclose(file), 0);
-}
-
-void remove_path(const char *path)
-{
-    SCOPED_TEXT full = {0};
-    text_printf(&full, "%s/%s", text_string(&root), path);
-    run("rm", "-r", text_string(&full), NULL);
 }
 
 void put_tracepoints(void)

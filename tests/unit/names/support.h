@@ -1,6 +1,7 @@
 /* Hosts to resolve names on, and assertions about the result. */
 #pragma once
 
+#include "../host_copy.h"
 #include "spec.h"
 
 #include <setjmp.h>
@@ -15,9 +16,6 @@ void use_host(const char *name);
 void use_empty_host(void);
 void use_target(enum target_kind kind);
 const struct host *current_host(void);
-/* Writes or removes a file of the host, making its directories. */
-void put_file(const char *path, const char *content);
-void remove_path(const char *path);
 void put_tracepoints(void);
 /* A host learns its core PMUs when it is opened. */
 void reopen_host(void);

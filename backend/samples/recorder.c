@@ -61,7 +61,7 @@ static void drain_if_wanted(struct recorder *recorder)
 {
     atomic_thread_fence(memory_order_seq_cst);
     while (atomic_load(&recorder->drain_wanted) && pthread_mutex_trylock(&recorder->lock) == 0) {
-        drain_until(recorder, nanoseconds_on(CLOCK_MONOTONIC) + TURN_NS);
+        drain_until(recorder, clock_now_ns() + TURN_NS);
         pthread_mutex_unlock(&recorder->lock);
         atomic_thread_fence(memory_order_seq_cst);
     }
@@ -104,7 +104,7 @@ static void do_chores(struct recorder *recorder)
     struct processes *processes = &recorder->recording.processes;
     recorder_lock_both(recorder);
     recorder_drain(recorder);
-    processes_reap(processes, nanoseconds_on(CLOCK_MONOTONIC) - AFTERLIFE_NS);
+    processes_reap(processes, clock_now_ns() - AFTERLIFE_NS);
     for (int i = 0; i < CHORES_A_RUN && !atomic_load(&recorder->naming_waiters); i++)
         if (!naming_do_chore(recorder, CHORE_CLOSE))
             break;
@@ -252,8 +252,8 @@ static int await_mappings(struct recorder *recorder)
 {
     recorder_lock_both(recorder);
     /* A busy host makes new chores without end, and a stalled helper is slow over each. */
-    uint64_t deadline = nanoseconds_on(CLOCK_MONOTONIC) + 2 * SECOND;
-    while (!recorder->symbolizer.start_error && nanoseconds_on(CLOCK_MONOTONIC) < deadline &&
+    uint64_t deadline = clock_now_ns() + 2 * SECOND;
+    while (!recorder->symbolizer.start_error && clock_now_ns() < deadline &&
            naming_do_chore(recorder, CHORE_OPEN))
         continue;
     int result = recorder->symbolizer.start_error;

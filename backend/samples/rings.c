@@ -1,6 +1,7 @@
 #include "rings.h"
 
-#include "../symbols/clock.h"
+#include "../symbols/times.h"
+#include "array.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -46,14 +47,8 @@ static int map_ring(struct ring *ring, struct budget *budget, size_t size)
 
 static bool make_room(struct rings *rings)
 {
-    struct ring *all = reallocarray(rings->all, rings->count + 1, sizeof *all);
-    if (!all)
-        return false;
-    rings->all = all;
-    struct ring **heap = reallocarray(rings->heap, rings->count + 1, sizeof(struct ring *));
-    if (heap)
-        rings->heap = heap;
-    return heap != NULL;
+    return ARRAY_RESERVE(rings->all, rings->capacity, rings->count + 1) &&
+           ARRAY_RESERVE(rings->heap, rings->heap_capacity, rings->count + 1);
 }
 
 int rings_add(struct rings *rings, enum ring_role role, int cpu, int fd, size_t size)
@@ -205,7 +200,7 @@ bool rings_drain(struct rings *rings, const struct ring_reader *reader)
         owing -= owed && ring->tail >= ring->due;
         sift_down(heap, count, 0);
         if (reader->deadline_ns && ring->role == RING_TRACKING &&
-            nanoseconds_on(CLOCK_MONOTONIC) > reader->deadline_ns)
+            clock_now_ns() > reader->deadline_ns)
             break;
     }
     for (size_t i = 0; i < rings->count; i++)

@@ -25,6 +25,8 @@ struct rings {
     struct ring *all;
     struct ring **heap; /* room for a drain to order them */
     size_t count;
+    size_t capacity;
+    size_t heap_capacity;
     bool were_full; /* a ring of samples, or nearly so; for the caller to clear */
 };
 

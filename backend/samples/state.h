@@ -1,8 +1,8 @@
 /* The inside of a recorder. */
 #pragma once
 
-#include "../symbols/clock.h"
 #include "../symbols/symbolizer.h"
+#include "../symbols/times.h"
 #include "recording.h"
 #include "watch.h"
 #include "worker.h"

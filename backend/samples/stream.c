@@ -27,7 +27,7 @@ struct stream {
 /* Makes the latest samples streamable, unless someone else is talking to the helpers. */
 static void advance(struct recorder *recorder)
 {
-    uint64_t now = nanoseconds_on(CLOCK_MONOTONIC);
+    uint64_t now = clock_now_ns();
     if ((now - recorder->streamable_ns < BATCH_NS && !recorder->finished) ||
         pthread_mutex_trylock(&recorder->naming))
         return;

@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "../symbols/clock.h"
+#include "../symbols/times.h"
 #include "slow.h"
 
 #include <errno.h>
@@ -37,9 +37,9 @@ static void *wait_for_rings(void *unused)
             pthread_mutex_unlock(&lock);
         }
         /* Every fork and mmap is a wake-up. A burst of them is taken a millisecond at a time. */
-        if (count < BATCH && nanoseconds_on(CLOCK_MONOTONIC) - rested_ns < MILLISECOND)
+        if (count < BATCH && clock_now_ns() - rested_ns < MILLISECOND)
             nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
-        rested_ns = nanoseconds_on(CLOCK_MONOTONIC);
+        rested_ns = clock_now_ns();
     }
     return NULL;
 }

@@ -1,6 +1,6 @@
 #include "worker.h"
 
-#include "../symbols/clock.h"
+#include "../symbols/times.h"
 #include "slow.h"
 
 void worker_init(struct worker *worker, void (*run)(void *context), void *context)
@@ -16,7 +16,7 @@ static void *work(void *argument)
     struct worker *worker = argument;
     pthread_mutex_lock(&worker->lock);
     while (worker->due_ns && !worker->stopped) {
-        if (worker->due_ns > nanoseconds_on(CLOCK_MONOTONIC)) {
+        if (worker->due_ns > clock_now_ns()) {
             struct timespec due = {.tv_sec = (time_t)(worker->due_ns / SECOND),
                                    .tv_nsec = (long)(worker->due_ns % SECOND)};
             pthread_cond_clockwait(&worker->changed, &worker->lock, CLOCK_MONOTONIC, &due);
@@ -35,7 +35,7 @@ static void *work(void *argument)
 
 int worker_schedule(struct worker *worker, uint64_t delay_ns)
 {
-    uint64_t due_ns = nanoseconds_on(CLOCK_MONOTONIC) + delay_ns;
+    uint64_t due_ns = clock_now_ns() + delay_ns;
     int result = 0;
     pthread_mutex_lock(&worker->lock);
     if (!worker->due_ns || due_ns < worker->due_ns) {

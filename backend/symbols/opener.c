@@ -1,8 +1,8 @@
 /* The helper that finds a target's files, and holds them for as long as they are mapped. */
-#include "clock.h"
 #include "hash.h"
 #include "helper.h"
 #include "target_files.h"
+#include "times.h"
 
 #include <errno.h>
 #include <fcntl.h>

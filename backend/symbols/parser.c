@@ -1,8 +1,8 @@
 /* The helper that reads symbol tables and answers look-ups. Its input may be hostile. */
-#include "clock.h"
 #include "hash.h"
 #include "helper.h"
 #include "symbol_table.h"
+#include "times.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -58,7 +58,7 @@ static struct loaded *add_loaded(const struct parser_request *request)
         return NULL;
     loaded->content = request->content;
     loaded->kind = request->kind;
-    loaded->loaded_ns = nanoseconds_on(CLOCK_MONOTONIC);
+    loaded->loaded_ns = clock_now_ns();
     HASH_ADD(hh, all_loaded, content, sizeof loaded->content, loaded);
     if (HASH_ADDED(loaded))
         return loaded;
@@ -98,7 +98,7 @@ static int look_up(const struct loaded *loaded, const struct parser_request *req
         return -ENOENT;
     const struct symbol_table *table = &loaded->table;
     bool aged = loaded->kind == OBJECT_KERNEL && table->ranges.length &&
-                nanoseconds_on(CLOCK_MONOTONIC) - loaded->loaded_ns > LOADABLE_CODE_NS;
+                clock_now_ns() - loaded->loaded_ns > LOADABLE_CODE_NS;
     for (size_t i = 0; i < request->count; i++) {
         const struct range *range = symbol_table_find(table, request->offsets[i]);
         if (aged && (!range || kernel_range_is_loadable(table, range)))

@@ -1,6 +1,6 @@
 #include "processes.h"
 
-#include "clock.h"
+#include "times.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -151,7 +151,7 @@ static void end_if_no_thread_is_left(struct processes *processes, struct process
 {
     if (!process->facts.leader_gone || process->facts.threads > 0)
         return;
-    process->ended_ns = nanoseconds_on(CLOCK_MONOTONIC);
+    process->ended_ns = clock_now_ns();
     move_to_list(process, &processes->ended);
     if (process->jit && (process->jit->unnamed || process->jit->missed)) {
         process->jit->load_now = true;

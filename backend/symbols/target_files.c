@@ -1,6 +1,6 @@
 #include "target_files.h"
 
-#include "clock.h"
+#include "times.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,8 +95,10 @@ static bool has_id(int file, const struct stat *status, const struct file_id *id
 
 static bool written_since(const struct stat *status, uint64_t mapped_ns)
 {
-    uint64_t mapping_age = nanoseconds_on(CLOCK_MONOTONIC) - mapped_ns;
-    uint64_t file_age = nanoseconds_on(CLOCK_REALTIME) - nanoseconds_of(status->st_mtim);
+    uint64_t mapping_age = clock_now_ns() - mapped_ns;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t file_age = nanoseconds_of(now) - nanoseconds_of(status->st_mtim);
     /* Records are fresh, so a great age only means that a time namespace has shifted our clock. */
     return mapped_ns && mapping_age < 60 * SECOND && file_age < mapping_age;
 }

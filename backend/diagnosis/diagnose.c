@@ -20,6 +20,15 @@ static bool explain_large_attribute(const struct attempt *attempt, struct findin
     return true;
 }
 
+static void quote_missing_facts(const struct host *host, struct draft *draft)
+{
+    static const char *const files[] = {"proc/cpuinfo", HOST_SYSCTLS "/osrelease",
+                                        HOST_SYSCTLS "/perf_event_paranoid", HOST_PMUS};
+    for (size_t i = 0; i < ARRAY_LENGTH(files); i++)
+        if (!host_has(host, "%s", files[i]))
+            draft_quote(draft, "/%s is missing", files[i]);
+}
+
 static void admit_unknown(const struct attempt *attempt, const struct failure *failure,
                           struct findings *findings)
 {
@@ -38,7 +47,13 @@ static void admit_unknown(const struct attempt *attempt, const struct failure *f
         draft_quote(&draft, "type %u config 0x%" PRIx64, attr->type, (uint64_t)attr->config);
     }
     quote_machine(host_facts(attempt->host), &draft);
+    quote_missing_facts(attempt->host, &draft);
+    /* A note on the name, such as default-umask, would pass for the cause if it came first. */
+    struct findings notes = *findings;
+    *findings = (struct findings){0};
     draft_file(&draft, findings);
+    findings_add_all(findings, &notes);
+    findings_free(&notes);
 }
 
 void diagnose_failure(const struct attempt *attempt, const struct failure *failure,

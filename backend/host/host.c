@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Far above /proc/cpuinfo of the largest machines. */
+#define BOM "\xef\xbb\xbf"
+
 enum {
-    FILE_SIZE_LIMIT = 32 << 20
+    BOM_SIZE = sizeof BOM - 1,
+    FILE_SIZE_LIMIT = 32 << 20 /* far above /proc/cpuinfo of the largest machines */
 };
 
 int host_open(const char *root, struct host **out)
@@ -62,6 +64,11 @@ static int read_trimmed(const struct host *host, struct text *out, const char *f
     out->limit = FILE_SIZE_LIMIT;
     if (!result)
         result = text_read_file(out, host->root, path);
+    /* A Windows editor may have saved a recorded file. */
+    if (out->length >= BOM_SIZE && memcmp(out->data, BOM, BOM_SIZE) == 0) {
+        out->length -= BOM_SIZE;
+        memmove(out->data, out->data + BOM_SIZE, out->length);
+    }
     while (out->length && isspace((unsigned char)out->data[out->length - 1]))
         out->length--;
     return result == -EDQUOT ? -EFBIG : result;

@@ -10,6 +10,7 @@ backend_sources += files(
   'group.c',
   'libpfm.c',
   'memory_access.c',
+  'models.c',
   'modifiers.c',
   'native.c',
   'nearest.c',

@@ -191,3 +191,11 @@ int pmus_encode_on_cores(struct request *request, struct event *event, const str
     }
     return 0;
 }
+
+int pmus_refuse_unrecorded(struct request *request)
+{
+    return REFUSE(request, .cause = "needs-live-host",
+                  .why = "This name is looked up in sysfs, which the recorded tree leaves out.",
+                  .evidence = "the tree has no PMU in " HOST_PMUS,
+                  .fix = "record the host again with pmufs snapshot", .source = "/" HOST_PMUS);
+}

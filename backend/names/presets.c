@@ -56,6 +56,8 @@ static int find_topdown_members(struct request *request, struct words *members)
         if (found == members->count)
             return 0;
     }
+    if (!host_is_live(request->host) && !pmus_list(request).count)
+        return pmus_refuse_unrecorded(request);
     return REFUSE(request, .cause = cores.count ? "unknown-event" : "no-pmu",
                   .why = "@topdown needs the kernel's top-down events, which it has only for "
                          "Intel cores from Sandy Bridge on.",

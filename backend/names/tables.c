@@ -2,13 +2,18 @@
 
 #include "files.h"
 #include "generic.h"
+#include "models.h"
 
 #include <ctype.h>
 
 static struct words read_recorded(struct request *request, struct host_tables *tables)
 {
     const char *content = NULL;
-    tables->unknown = files_read(request, "libpfm-pmus", &content) != 0;
+    if (files_read(request, "libpfm-pmus", &content)) {
+        const char *table = models_table(&host_facts(request->host)->cpu);
+        tables->unknown = !table;
+        content = table ? table : "";
+    }
     struct words lines = words_split(request, content, "\n");
     struct words names = {0};
     for (size_t i = 0; i < lines.count; i++) {

@@ -9,7 +9,7 @@
 struct host_tables {
     struct words names;   /* in the order in which they are searched */
     struct words missing; /* recorded for the host, but not in this build of libpfm4 */
-    bool unknown;         /* the host is recorded, without its libpfm-pmus file */
+    bool unknown;         /* neither libpfm-pmus nor the CPU model of a recorded host tells */
 };
 
 struct host_tables tables_of_host(struct request *request);

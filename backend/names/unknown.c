@@ -1,5 +1,6 @@
 #include "unknown.h"
 
+#include "files.h"
 #include "generic.h"
 #include "nearest.h"
 #include "pmus.h"
@@ -92,11 +93,19 @@ static void report_missing_table(struct request *request, const struct host_tabl
     request_report(request, finding);
 }
 
+/* A recorded CPU may well have the event, if its table is not known or not in this libpfm4. */
+static bool lacks_recorded_table(const struct host_tables *tables)
+{
+    return (tables->unknown || tables->missing.count) && !tables_know_model(tables);
+}
+
 static int refuse_foreign(struct request *request, const struct host_tables *tables,
                           const char *head, const struct words *having, const char *suggestion)
 {
+    bool unsure = lacks_recorded_table(tables);
     REFUSE(request, .cause = "unknown-event",
-           .why = say(request, "'%s' is an event of other CPUs: %s.", head,
+           .certainty = unsure ? CERTAINTY_LIKELY : CERTAINTY_CONFIRMED,
+           .why = say(request, "'%s' is an event of %s CPUs: %s.", head, unsure ? "these" : "other",
                       describe_tables(request, having)),
            .evidence = tables_evidence(request, tables),
            .fix = say(request, "%s" BROWSE, suggestion), .source = "libpfm4's event tables");
@@ -180,8 +189,9 @@ int unknown_event(struct request *request, const char *name)
         tracefs_add_namesakes(request, &tracefs, two_parts ? words.items[1] : head, &nearest);
     if (!nearest.count)
         nearest = nearest_names(request, &known, head);
+    bool unsure = is_tracepoint || lacks_recorded_table(&tables);
     REFUSE(request, .cause = "unknown-event",
-           .certainty = is_tracepoint ? CERTAINTY_LIKELY : CERTAINTY_CONFIRMED,
+           .certainty = unsure ? CERTAINTY_LIKELY : CERTAINTY_CONFIRMED,
            .why = say(request, "No generic, native or kernel event on this host is named '%s'.",
                       words.items[0]),
            .evidence = tables_evidence(request, &tables),
@@ -290,9 +300,12 @@ int unknown_pmu(struct request *request, const char *pmu, const char *rest)
     const char *fix = describe_kinds(request, &pmus, &meant);
     if (!meant.count) {
         struct tracefs tracefs = tracefs_find(request);
-        fix = words_find(&tracefs.subsystems, pmu)
-                  ? say(request, "a tracepoint has one colon: %s:%s", pmu, rest)
-                  : "name one of this host's PMUs; ls /pmu/events lists those with events";
+        if (words_find(&tracefs.subsystems, pmu))
+            fix = say(request, "a tracepoint has one colon: %s:%s", pmu, rest);
+        else if (!pmus.count && !host_is_live(request->host) && files_is_entry_name(pmu))
+            return pmus_refuse_unrecorded(request);
+        else
+            fix = "name one of this host's PMUs; ls /pmu/events lists those with events";
     }
     bool no_uncore = starts_with(pmu, "uncore") && !nearest_names(request, &kinds, "uncore").count;
     REFUSE(request, .cause = "unknown-pmu",

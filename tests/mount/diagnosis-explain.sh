@@ -57,6 +57,18 @@ mkdir empty
 assert deny-perf 1 pmufs explain --root empty page-faults >out
 assert_field out errno 0
 
+# Two files typed in a Windows editor are enough for a native name.
+mkdir -p typed/proc/sys/kernel
+printf '\357\273\277vendor_id: GenuineIntel\r\ncpu family: 6\r\nmodel: 58\r\n' >typed/proc/cpuinfo
+explain 1 --root typed --errno EINVAL mem_uops_retired
+assert_field out cause "unknown
+default-umask"
+assert_grep '^evidence: .*osrelease is missing' out
+printf '\357\273\2773.16.0\r\n' >typed/proc/sys/kernel/osrelease
+explain 1 --root typed mem_uops_retired
+assert_field out cause "intel-bv98
+default-umask"
+
 explain 0 page-faults
 assert_field out errno 0
 assert_field out type 1

@@ -128,6 +128,7 @@ static void a_file_says_whether_its_event_opens(void **state)
 {
     (void)state;
     use_empty_host();
+    put_file(DEVICES "software/type", "1");
     put_tracepoints();
     struct kernel kernel = {0};
     struct prober prober = {try_open, &kernel, &(struct credentials){.uid = 1000}};

@@ -212,6 +212,7 @@ static void presets(void **state)
     assert_members("@OS:onexec", "task-clock context-switches cpu-migrations page-faults");
     assert_members("@ipc:u+@branch", "cycles:u instructions:u branches branch-misses");
     assert_members("@cache", "cache-references cache-misses");
+    put_file(DEVICES "software/type", "1");
     assert_refused("@topdown", "no-pmu");
     use_host("zen3");
     assert_refused("@topdown", "unknown-event");

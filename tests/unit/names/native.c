@@ -1,6 +1,7 @@
 /* libpfm4's names. An x86 build of libpfm4 has the x86 tables only; a guest case covers Arm. */
 #include "agreement.h"
 #include "names/corrections.h"
+#include "names/models.h"
 #include "support.h"
 
 static void use_x86_host(const char *name)
@@ -262,8 +263,54 @@ static void what_a_recorded_host_cannot_tell_is_said(void **state)
     assert_refused("snbep_unc_imc::unc_m_cas_count:rd", "needs-live-host");
 
     remove_path("libpfm-pmus");
-    assert_refused("uops_retired", "unknown-event");
+    remove_path("proc/cpuinfo");
+    reopen_host();
+    assert_refused("uops_retired", "libpfm-unknown-cpu");
     assert_encoding("snb::uops_retired", PERF_TYPE_RAW, 0x1c2, 0);
+
+    remove_path(HOST_PMUS);
+    reopen_host();
+    assert_refused("cpu::event=0xc2", "needs-live-host");
+    assert_refused("@topdown", "needs-live-host");
+
+    use_table("table_of_a_newer_libpfm");
+    assert_refused("inst_retired", "needs-live-host");
+}
+
+static void assert_tables_exist(enum vendor vendor, long family, long stepping)
+{
+    struct cpu_facts cpu = {.vendor = vendor, .family = family, .stepping = stepping};
+    size_t found = 0;
+    for (; cpu.model <= UINT8_MAX; cpu.model++) {
+        const char *table = models_table(&cpu);
+        if (table && !libpfm_table(table))
+            fail_msg("libpfm4 has no table %s", table);
+        found += table != NULL;
+    }
+    assert_true(found > 0);
+}
+
+static void the_model_gives_the_table_where_a_tree_does_not(void **state)
+{
+    (void)state;
+    static const char *const rows[][3] = {
+        {"westmere-ex", "uops_retired", "wsm_dp::"},
+        {"sandy-bridge", "uops_retired", "snb::"},
+        {"ivy-bridge", "mem_uops_retired", "ivb::"},
+        {"sapphire-rapids", "topdown:slots", "spr::"},
+        {"zen3", "retired_instructions", "amd64_fam19h_zen3::"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
+        use_x86_host(rows[i][0]);
+        remove_path("libpfm-pmus");
+        assert_contains(resolve(rows[i][1])->members->resolved, rows[i][2]);
+    }
+    assert_refused("ivb::uops_retired", "unknown-pmu");
+
+    assert_tables_exist(VENDOR_INTEL, 6, 4);
+    assert_tables_exist(VENDOR_INTEL, 6, 5);
+    assert_tables_exist(VENDOR_AMD, 23, 0);
+    assert_tables_exist(VENDOR_AMD, 25, 0);
 }
 
 static void the_newest_table_of_zen_comes_first(void **state)
@@ -290,6 +337,7 @@ int main(void)
         NAMES_TEST(misspelt_events_and_masks_get_the_real_name),
         NAMES_TEST(a_cpu_that_libpfm_does_not_know_says_so),
         NAMES_TEST(what_a_recorded_host_cannot_tell_is_said),
+        NAMES_TEST(the_model_gives_the_table_where_a_tree_does_not),
         NAMES_TEST(the_newest_table_of_zen_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

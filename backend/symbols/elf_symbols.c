@@ -1,7 +1,6 @@
-#include "symbol_table.h"
+#include "plt_symbols.h"
 
 #include <errno.h>
-#include <gelf.h>
 
 enum rank {
     RANK_SIZELESS,
@@ -118,6 +117,7 @@ static int read_file(struct symbol_table *table, int file, bool is_debug_file)
         if (!is_debug_file) {
             table->build_id = id;
             read_segments(table, elf);
+            plt_add_symbols(table, elf);
         }
         if (memcmp(&id, &table->build_id, sizeof id) == 0)
             result = add_symbols(table, elf, symbols);

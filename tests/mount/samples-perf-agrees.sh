@@ -26,10 +26,10 @@ read -r _ <answer
 run_out
 wait $recorder
 
-# Each tool has its own way to show an address with no name, and perf also names PLT entries.
+# Each tool has its own way to show an address with no name, and they name different PLT entries.
 HOME=$SCRATCH perf report --stdio -q --sort symbol -t "$TAB" 2>/dev/null |
     awk '$3 !~ /^0x|@plt/ && NF { sub(/@.*/, "", $3); print $3, $1 + 0 }' >theirs
-awk -F "$TAB" '$3 !~ /\+0x/ { print $3, $1 }' "$event/profile" >ours
+awk -F "$TAB" '$3 !~ /\+0x|@plt/ { print $3, $1 }' "$event/profile" >ours
 head theirs ours
 
 # top_ten_agree ONE OTHER: each of one's ten has the same share in the other, within 1.5 points

@@ -1,6 +1,5 @@
 /* The files of events/. */
 #include "catalogue.h"
-#include "names/libpfm.h"
 #include "support.h"
 
 #include <errno.h>
@@ -95,8 +94,7 @@ static void everything_listed_can_be_read(void **state)
 static void a_native_event_lists_masks_modifiers_and_errata(void **state)
 {
     (void)state;
-    if (!libpfm_table("spr"))
-        skip();
+    need_x86_tables();
     use_host("sapphire-rapids");
     const char *text = file(NULL, "spr", "TOPDOWN");
     assert_contains(text, "name: spr::TOPDOWN\ndescription: ");

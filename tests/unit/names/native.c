@@ -6,8 +6,7 @@
 
 static void use_x86_host(const char *name)
 {
-    if (!libpfm_table("ivb"))
-        skip();
+    need_x86_tables();
     use_host(name);
 }
 

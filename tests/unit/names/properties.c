@@ -107,8 +107,7 @@ static void check_piles_of_masks(struct request *request, const struct table_eve
 static void any_pile_of_masks_is_safe(void **state)
 {
     (void)state;
-    if (!libpfm_table("snb"))
-        skip();
+    need_x86_tables();
     use_empty_host();
     size_t count = 0;
     struct request loading = {0};

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "names/libpfm.h"
+
 #include <errno.h>
 
 static struct host *host;
@@ -41,6 +43,16 @@ void use_host(const char *name)
 void use_empty_host(void)
 {
     use_host(NULL);
+}
+
+void need_x86_tables(void)
+{
+#ifndef __x86_64__
+    skip();
+#endif
+    size_t count = 0;
+    libpfm_tables(&(struct request){0}, &count);
+    assert_non_null(libpfm_table("ivb"));
 }
 
 void use_target(enum target_kind kind)

@@ -19,6 +19,8 @@ const struct host *current_host(void);
 void put_tracepoints(void);
 /* A host learns its core PMUs when it is opened. */
 void reopen_host(void);
+/* Loads libpfm4, or skips the test where that has the tables of another architecture. */
+void need_x86_tables(void);
 /* A cmocka teardown. */
 int forget_host(void **state);
 

@@ -1,6 +1,7 @@
 /*
  * One thread at a time is on duty: it takes requests and answers them itself, which is the fastest
- * way to serve quick ones. Before slow work it hands the duty to a spare thread, or a new one.
+ * way to serve them. Before slow work it vacates the duty. A spare thread wakes to take it only if
+ * a request then arrives, so with one client there is never a switch of threads.
  */
 #include "loop.h"
 
@@ -15,6 +16,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -30,9 +32,9 @@ enum {
 static struct fuse_session *session;
 static atomic_bool stopping;
 static int stop_signal = -1;
+static int standby = -1; /* the epoll on which spare threads wait */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t duty_offered = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t work_done = PTHREAD_COND_INITIALIZER;
 static bool duty_vacant;
 static unsigned spare_threads;
@@ -45,20 +47,27 @@ static unsigned linger_misses;
 
 static void *run_thread(void *is_main);
 
-static void hand_over(void)
+static int arm_standby(int operation, bool armed)
+{
+    struct epoll_event interest = {.events = EPOLLONESHOT | (armed ? EPOLLIN : 0)};
+    return epoll_ctl(standby, operation, fuse_session_fd(session), &interest) ||
+           epoll_ctl(standby, operation, stop_signal, &interest);
+}
+
+static void vacate_duty(void)
 {
     turns_begin();
     pthread_mutex_lock(&lock);
+    if (!spare_threads && slow_start_thread("pmufs", run_thread, NULL) == 0)
+        spare_threads++;
     /* With no thread to be had, the request is served all the same, and others wait. */
-    bool spare = spare_threads > 0;
-    if (spare || slow_start_thread("pmufs", run_thread, NULL) == 0) {
+    if (spare_threads) {
         on_duty = false;
         duty_vacant = true;
         slow_threads++;
+        arm_standby(EPOLL_CTL_MOD, true);
     }
     pthread_mutex_unlock(&lock);
-    if (spare)
-        pthread_cond_signal(&duty_offered);
 }
 
 static _Noreturn void shut_down(int status)
@@ -116,30 +125,44 @@ static void serve_while_on_duty(struct fuse_buf *buffer)
         receive(buffer);
         if (turns_defer(buffer))
             continue;
-        slow_set_handover(hand_over);
+        slow_set_handover(vacate_duty);
         fuse_session_process_buf(session, buffer);
         slow_set_handover(NULL);
         turns_end(session);
     }
 }
 
+/* With the lock. */
+static void await_vacancy(void)
+{
+    while (!duty_vacant) {
+        struct epoll_event ready;
+        pthread_mutex_unlock(&lock);
+        epoll_wait(standby, &ready, 1, -1);
+        pthread_mutex_lock(&lock);
+    }
+    duty_vacant = false;
+    on_duty = true;
+    spare_threads--;
+    arm_standby(EPOLL_CTL_MOD, false);
+}
+
+/* Starts as a spare. */
 static void *run_thread(void *is_main)
 {
     struct fuse_buf buffer = {0};
     pthread_mutex_lock(&lock);
-    /* The main thread stays, or /proc would show the daemon as a zombie. */
-    while (duty_vacant || is_main || spare_threads < SPARE_THREADS) {
-        spare_threads++;
-        while (!duty_vacant)
-            pthread_cond_wait(&duty_offered, &lock);
-        spare_threads--;
-        duty_vacant = false;
-        on_duty = true;
+    for (;;) {
+        await_vacancy();
         pthread_mutex_unlock(&lock);
         serve_while_on_duty(&buffer);
         pthread_mutex_lock(&lock);
         slow_threads--;
         pthread_cond_signal(&work_done);
+        /* The main thread stays, or /proc would show the daemon as a zombie. */
+        if (!duty_vacant && !is_main && spare_threads >= SPARE_THREADS)
+            break;
+        spare_threads++;
     }
     pthread_mutex_unlock(&lock);
     free(buffer.mem);
@@ -158,7 +181,8 @@ static void request_stop(int signal)
 int loop_init(void)
 {
     stop_signal = eventfd(0, EFD_CLOEXEC);
-    if (stop_signal < 0)
+    standby = stop_signal < 0 ? -1 : epoll_create1(EPOLL_CLOEXEC);
+    if (standby < 0)
         return -errno;
     const struct sigaction stop = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
     const struct sigaction ignore = {.sa_handler = SIG_IGN};
@@ -173,7 +197,12 @@ _Noreturn void loop_run(struct fuse_session *mounted)
 {
     session = mounted;
     fcntl(fuse_session_fd(session), F_SETFL, O_NONBLOCK);
+    if (arm_standby(EPOLL_CTL_ADD, false)) {
+        log_error("cannot wait for requests: %s; raise fs.epoll.max_user_watches", strerror(errno));
+        shut_down(EXIT_FAILURE);
+    }
     duty_vacant = true;
+    spare_threads = 1;
     for (;;)
         run_thread(session);
 }

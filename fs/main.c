@@ -9,10 +9,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/vfs.h>
 #include <unistd.h>
+
+enum {
+    KEPT_HEAP_BYTES = 1 << 20
+};
 
 static bool check_proc(void)
 {
@@ -72,6 +77,9 @@ static void leave_terminal(int ready)
 
 static bool start_backend(void)
 {
+    /* Each scrape would otherwise give its text back to the kernel, and fault it in again. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_HEAP_BYTES);
     int result = chdir("/") ? -errno : helpers_init();
     if (!result)
         result = registry_init(&options.registry);

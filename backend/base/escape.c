@@ -21,9 +21,32 @@ static bool is_control(ucs4_t character)
            character == 0x2029 || character == 0xfffe || character == 0xffff;
 }
 
+/* How much of the string's start is the same in every format. That is nearly always all of it. */
+static size_t plain_length(const char *string)
+{
+    size_t length = 0;
+    while (string[length] >= ' ' && string[length] <= '~' && string[length] != '\\' &&
+           string[length] != '"')
+        length++;
+    return length;
+}
+
+static bool quote_if_plain(struct text *out, const char *string)
+{
+    size_t length = plain_length(string);
+    if (string[length])
+        return false;
+    text_add_char(out, '"');
+    text_add_bytes(out, string, length);
+    text_add_char(out, '"');
+    return true;
+}
+
 void escape_field(struct text *out, const char *string)
 {
-    while (*string) {
+    size_t plain = plain_length(string);
+    text_add_bytes(out, string, plain);
+    for (string += plain; *string;) {
         ucs4_t character = 0;
         int length = next_character(string, &character);
         if (*string == '\\') {
@@ -66,6 +89,8 @@ static int add_json_piece(const char *piece, size_t length, void *out)
 
 void escape_json(struct text *out, const char *string)
 {
+    if (quote_if_plain(out, string))
+        return;
     SCOPED_TEXT valid = {0};
     make_utf8(&valid, string);
     json_t *value = valid.error ? NULL : json_string(text_string(&valid));
@@ -76,6 +101,8 @@ void escape_json(struct text *out, const char *string)
 
 void escape_prometheus(struct text *out, const char *string)
 {
+    if (quote_if_plain(out, string))
+        return;
     SCOPED_TEXT valid = {0};
     make_utf8(&valid, string);
     if (valid.error)

@@ -49,17 +49,24 @@ bool text_grow(struct text *text, size_t extra)
 
 void text_add_decimal(struct text *text, unsigned __int128 value)
 {
-    char digits[40];
-    char *first = digits + sizeof digits;
+    enum {
+        MOST_DIGITS = 40
+    };
+    char digits[MOST_DIGITS];
+    char *first = digits + MOST_DIGITS;
+    /* 128-bit division is a library call; nearly every value skips it. */
     for (; value > UINT64_MAX; value /= 10)
         *--first = (char)('0' + value % 10);
-    /* 128-bit division is a library call; nearly every value skips it. */
     uint64_t rest = (uint64_t)value;
-    do {
-        *--first = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest);
-    text_add_bytes(text, first, (size_t)(digits + sizeof digits - first));
+    for (; rest >= 100; rest /= 100) {
+        unsigned pair = (unsigned)(rest % 100);
+        *--first = (char)('0' + pair % 10);
+        *--first = (char)('0' + pair / 10);
+    }
+    *--first = (char)('0' + rest % 10);
+    if (rest >= 10)
+        *--first = (char)('0' + rest / 10);
+    text_add_bytes(text, first, (size_t)(digits + MOST_DIGITS - first));
 }
 
 void text_add_hex(struct text *text, uint64_t value)

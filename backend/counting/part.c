@@ -17,9 +17,7 @@ enum {
 
 struct part *part_new(int id, size_t cell_count, size_t member_count)
 {
-    struct part *part =
-        calloc(1, sizeof *part + member_count * sizeof(struct estimate) +
-                      cell_count * (sizeof(struct cell) + member_count * sizeof(struct gauge)));
+    struct part *part = calloc(1, part_size(cell_count, member_count));
     if (!part)
         return NULL;
     part->id = id;

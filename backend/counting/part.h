@@ -37,6 +37,12 @@ struct part {
     struct estimate estimates[]; /* one for each member */
 };
 
+static inline size_t part_size(size_t cell_count, size_t member_count)
+{
+    return sizeof(struct part) + member_count * sizeof(struct estimate) +
+           cell_count * (sizeof(struct cell) + member_count * sizeof(struct gauge));
+}
+
 /* Its cells are left for the caller to describe. Release it with free, once it is closed. */
 struct part *part_new(int id, size_t cell_count, size_t member_count);
 

@@ -107,6 +107,7 @@ int event_open(struct event *event, struct opener *opener, struct scope scope)
     result = attach_in_allowed_mode(event, &experiment, &restricted);
     if (result)
         return result;
+    event->onexec = event->spec->onexec;
     sweep_prepare(event);
     event->finished = event->run = registry_next_serial();
     struct attempt attempt = experiment_attempt(&experiment, event->spec);
@@ -179,7 +180,9 @@ static bool publish(struct event *event, struct experiment *experiment)
                &(struct failure){.error = -result, .step = STEP_ATTACH, .cpu = -1});
     }
     event_get(event);
-    result = registry_insert(event);
+    result = rows_prepare(event);
+    if (!result)
+        result = registry_insert(event);
     if (result) {
         event->references--;
         /* Before the monitor can lock it, find it exited, and queue it for retention. */

@@ -35,6 +35,7 @@ struct event *event_new(const struct credentials *owner, struct account *account
     event->account = account;
     event->target = target;
     event->has_breakpoint = names_breakpoint(name);
+    event->counts_tasks = target_kind_is_task(target->kind);
     event->references = 1;
     pthread_mutex_init(&event->lock, NULL);
     target_get(target);
@@ -54,6 +55,7 @@ void event_put(struct event *event)
     spec_free(event->spec);
     findings_free(&event->findings);
     pthread_mutex_destroy(&event->lock);
+    free(event->rows);
     free(event->owner.groups);
     free(event);
 }

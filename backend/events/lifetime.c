@@ -24,7 +24,7 @@ void lifetime_inspect(struct event *event)
     slow_lock(&event->lock);
     bool unexplained = event->exited && !event->detached;
     pthread_mutex_unlock(&event->lock);
-    if (!unexplained || !target_kind_is_task(event->target->kind))
+    if (!unexplained || !event->counts_tasks)
         return;
     int directory = target_open_directory(event->target);
     if (directory < 0)
@@ -156,7 +156,7 @@ void lifetime_follow(struct event *event, bool poll_sentinel)
         return;
     if (event->target->kind == TARGET_CGROUP) {
         follow_cgroup(event);
-    } else if (!target_kind_is_task(event->target->kind)) {
+    } else if (!event->counts_tasks) {
         if (cpus_need_reopening(event))
             reopen(event, -1);
     } else if (!event->exited && watch_has_ended(event->watch, poll_sentinel)) {
@@ -167,7 +167,7 @@ void lifetime_follow(struct event *event, bool poll_sentinel)
 int lifetime_begin(struct event *event)
 {
     event->followed = true;
-    if (target_kind_is_task(event->target->kind))
+    if (event->counts_tasks)
         return watch_join(event);
     hotplug_hold();
     if (event->target->kind != TARGET_CGROUP)
@@ -181,7 +181,7 @@ void lifetime_end(struct event *event)
     if (!event->followed)
         return;
     event->followed = false;
-    if (!target_kind_is_task(event->target->kind))
+    if (!event->counts_tasks)
         hotplug_release();
     if (event->target->kind == TARGET_CGROUP)
         cgroup_watch_release();

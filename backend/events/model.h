@@ -27,6 +27,7 @@ struct target {
     size_t path_length;    /* of `key` without its ~N */
 
     atomic_uint generation;
+    atomic_bool known_alive; /* as of the last targets_catch_up */
 
     /* Under the registry lock. */
     unsigned references;
@@ -36,10 +37,9 @@ struct target {
     struct target *children;
     struct target *prev;
     struct target *next;
-    unsigned mkdirs; /* in progress */
-    int handle;      /* of its task while it has events, else -1 */
-    bool polled;     /* its handle is in the set that targets_catch_up looks at */
-    bool may_be_gone;
+    unsigned mkdirs;       /* in progress */
+    int handle;            /* of its task while it has events, else -1 */
+    bool polled;           /* its handle is in the set that targets_catch_up looks at */
     struct account *payer; /* of that descriptor */
     bool gone;             /* the task that its events were made for has been reaped */
     pid_t kept_for;
@@ -55,43 +55,78 @@ struct stamp {
     uint64_t enabled_ns;
 };
 
+struct piece {
+    const char *bytes;
+    size_t length;
+};
+
+static inline void text_add_piece(struct text *text, struct piece piece)
+{
+    text_add_bytes(text, piece.bytes, piece.length);
+}
+
+/* A member that users see, with the text that each sweep would otherwise make again. */
+struct row {
+    unsigned member;
+    bool has_scale;
+    const char *name;    /* GROUP/MEMBER, or the event's */
+    struct piece field;  /* the name as a column of `stat`, between tabs */
+    struct piece ending; /* the last two columns */
+    struct piece labels; /* those of `metrics.prom` that are not the target's */
+};
+
+/* What a sweep touches comes first, up to `account`, so that it takes few cache lines. */
 struct event {
     /* Constant once it is in the tree. */
     struct target *target;
-    struct credentials owner;
-    struct account *account;
-    struct spec *spec;
+    struct row *rows; /* a name that did not resolve has one */
+    unsigned row_count;
+    unsigned rows_size;
+    const struct part *first_part; /* only ever prefetched, as are the next two */
+    const void *part_table;
+    const void *first_watch;
     int error; /* as the kernel gave it */
-    struct findings findings;
-    const void *read_places[8]; /* what a read touches; only ever prefetched */
+    bool counts_tasks;
+    bool onexec;
     bool has_breakpoint;
+    bool may_witness; /* see sweep.c */
+    bool may_be_covered;
     uint64_t began; /* serial numbers from before and after its attach */
     uint64_t finished;
-    struct program program; /* what the task ran at mkdir, and as whom */
     struct history history;
+    struct credentials owner;
+
+    atomic_bool removed;
+
+    /* Under `lock`. */
+    bool followed;
+    bool released;
+    bool exited;
+    int read_error;
+    pthread_mutex_t lock;
+    struct watch *watch; /* of a task event, until it has exited */
+    uint64_t run;        /* a serial number that changes at each stop and start */
+    struct stamp stamp;
+    struct counter counter;
+
+    /* Constant once it is in the tree. */
+    struct account *account;
+    struct spec *spec;
+    struct findings findings;
+    struct program program; /* what the task ran at mkdir, and as whom */
     uid_t task_uid;
     gid_t task_gid;
 
     atomic_uint references;
-    atomic_bool removed;
 
     /* Under `lock`. */
-    pthread_mutex_t lock;
-    struct counter counter;
     struct recorder **recorders; /* NULL, or one for each member */
     struct counter *trackers;    /* likewise */
     unsigned recorder_holds;
-    bool followed;
-    bool released;
-    bool exited;
     bool detached;
-    int read_error;
     int reopen_error;
-    struct watch *watch; /* of a task event, until it has exited */
-    uint64_t cgroup_id;
     unsigned hotplug_epoch;
-    uint64_t run; /* a serial number that changes at each stop and start */
-    struct stamp stamp;
+    uint64_t cgroup_id;
 
     /* Under the registry lock. */
     struct event *watch_prev;
@@ -124,24 +159,33 @@ struct event_list {
 };
 
 typedef bool (*event_filter)(const struct event *event, const void *context);
-/* From one target, or from all if it is NULL. */
+/* From one target, or from all if it is NULL. With no filter, every event is wanted. */
 int registry_collect(struct target *target, event_filter wanted, const void *context,
                      struct event_list *list);
 void event_list_free(struct event_list *list);
+
+/* Every event. Sweeps share one list until the tree changes. NULL when out of memory. */
+const struct event_list *registry_hold_all(void);
+void registry_release_all(const struct event_list *list);
+
+/* rows.c */
+
+/* Once the event has opened or been refused. Returns 0 or -ENOMEM. */
+int rows_prepare(struct event *event);
 
 /* target.c */
 
 int targets_init(void);
 /* Notices which processes have exited. */
 void targets_catch_up(void);
+/* target_check_number as of then, with no lock and no system call for a live process. */
+void target_check_number_lazily(struct target *target);
 
 /* These need the registry lock. */
 extern struct target *all_targets;
 void target_put_locked(struct target *target);
 /* Notices that its task is gone, and retires it if the number has a new holder. */
 void target_check_number(struct target *target);
-/* The same, as of the last targets_catch_up, and with no system call for a live process. */
-void target_check_number_lazily(struct target *target);
 /* Lets go of its task once no event needs it. */
 void target_settle(struct target *target);
 
@@ -211,9 +255,6 @@ struct value {
 void event_refresh(struct event *event);
 bool event_is_armed(const struct event *event);
 struct value event_value(const struct event *event, size_t member);
-/* The members that users see: a refused name counts as one. */
-size_t event_first_member(const struct event *event);
-size_t event_member_end(const struct event *event);
 /* Everything there is to say about it, given the program that its task runs now. */
 void event_findings(struct event *event, size_t member, struct program program,
                     struct findings *findings);

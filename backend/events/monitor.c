@@ -32,7 +32,7 @@ static bool may_wait_for_helper(const struct event *event)
     for (size_t member = 0; member < event->spec->member_count; member++)
         if (spec_member_samples(event->spec, member))
             return true;
-    return !target_kind_is_task(event->target->kind) && opener_needs_helper(&event->owner);
+    return !event->counts_tasks && opener_needs_helper(&event->owner);
 }
 
 /* Takes over a reference. A helper that one user has stalled must not delay another's events. */
@@ -55,7 +55,7 @@ static void follow_all(event_filter wanted, const void *context)
 static bool counts_on_cpus(const struct event *event, const void *unused)
 {
     (void)unused;
-    return !event->error && !target_kind_is_task(event->target->kind);
+    return !event->error && !event->counts_tasks;
 }
 
 static bool is_below_cgroup(const struct event *event, const void *name)

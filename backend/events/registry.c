@@ -15,6 +15,11 @@ struct registry_options registry_options;
 size_t registry_event_count;
 static struct host *host;
 
+static struct shared_list {
+    struct event_list list;
+    unsigned holders;
+} * all_events;
+
 int registry_init(const struct registry_options *options)
 {
     registry_options = *options;
@@ -49,6 +54,16 @@ uint64_t registry_next_serial(void)
     return ++serial;
 }
 
+/* Before an event leaves the tree, so none of these references is the last. */
+static void forget_all_events(void)
+{
+    if (all_events && !all_events->holders) {
+        event_list_free(&all_events->list);
+        free(all_events);
+    }
+    all_events = NULL;
+}
+
 int registry_insert(struct event *event)
 {
     struct target *target = event->target;
@@ -64,6 +79,7 @@ int registry_insert(struct event *event)
         }
     }
     registry_event_count += !result;
+    forget_all_events();
     pthread_mutex_unlock(&registry_lock);
     return result;
 }
@@ -72,6 +88,7 @@ void registry_unlink(struct event *event, struct removal *removal)
 {
     HASH_DELETE(hh, event->target->events, event);
     registry_event_count--;
+    forget_all_events();
     twins_remove(event);
     retention_cancel(event);
     target_settle(event->target);
@@ -141,7 +158,7 @@ static int collect_from(struct target *target, event_filter wanted, const void *
                         struct event_list *list)
 {
     for (struct event *event = target->events; event; event = event->hh.next) {
-        if (!wanted(event, context))
+        if (wanted && !wanted(event, context))
             continue;
         if (!ARRAY_RESERVE(list->events, list->capacity, list->count + 1))
             return -ENOMEM;
@@ -151,18 +168,47 @@ static int collect_from(struct target *target, event_filter wanted, const void *
     return 0;
 }
 
+static int collect_from_all(event_filter wanted, const void *context, struct event_list *list)
+{
+    int result = 0;
+    for (struct target *target = all_targets; target && !result; target = target->hh.next)
+        result = collect_from(target, wanted, context, list);
+    return result;
+}
+
 int registry_collect(struct target *target, event_filter wanted, const void *context,
                      struct event_list *list)
 {
-    int result = 0;
     pthread_mutex_lock(&registry_lock);
-    if (target)
-        result = collect_from(target, wanted, context, list);
-    else
-        for (target = all_targets; target && !result; target = target->hh.next)
-            result = collect_from(target, wanted, context, list);
+    int result = target ? collect_from(target, wanted, context, list)
+                        : collect_from_all(wanted, context, list);
     pthread_mutex_unlock(&registry_lock);
     return result;
+}
+
+const struct event_list *registry_hold_all(void)
+{
+    pthread_mutex_lock(&registry_lock);
+    if (!all_events && (all_events = calloc(1, sizeof *all_events)) &&
+        collect_from_all(NULL, NULL, &all_events->list))
+        forget_all_events();
+    struct shared_list *shared = all_events;
+    if (shared)
+        shared->holders++;
+    pthread_mutex_unlock(&registry_lock);
+    return shared ? &shared->list : NULL;
+}
+
+void registry_release_all(const struct event_list *list)
+{
+    struct shared_list *shared = (struct shared_list *)list;
+    pthread_mutex_lock(&registry_lock);
+    bool unused = --shared->holders == 0 && shared != all_events;
+    pthread_mutex_unlock(&registry_lock);
+    if (unused) {
+        event_list_free(&shared->list);
+        free(shared);
+    }
 }
 
 void event_list_free(struct event_list *list)

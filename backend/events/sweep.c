@@ -5,20 +5,15 @@
  */
 #include "sweep.h"
 
-#include "clock.h"
 #include "slow.h"
 #include "watch.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <unistd.h>
 
 enum {
-    /* Up to here, a sweep costs others less than handing over to another thread would. */
-    QUICK_NS = 2 * 1000 * 1000,
-    QUICK_EVENTS = 4096,
-    CLOCK_STRIDE = 16,
-    PREFETCH_DISTANCE = 3,
+    QUICK_EVENTS = 16,
+    PREFETCH_DISTANCE = 4,
     CACHE_LINE = 64
 };
 
@@ -28,26 +23,33 @@ struct witness {
     uint64_t stack;
 };
 
-/* It must be running, on every task that a later event can be on. */
+void sweep_prepare(struct event *event)
+{
+    const struct spec *spec = event->spec;
+    /* A witness must be on every task that a later event can be on, and running. */
+    event->may_witness = event->counts_tasks && !event->counter.inexact_tries && !spec->nofork &&
+                         !spec->onexec && event->history.stack;
+    /* Some tracepoints, such as sched_wakeup, count for a task while it is not running. */
+    event->may_be_covered = true;
+    for (size_t member = 0; member < spec->member_count; member++)
+        event->may_be_covered &= spec->variants[0].attrs[member].type != PERF_TYPE_TRACEPOINT;
+    event->first_part = event->counter.parts[0];
+    event->part_table = event->counter.parts;
+    event->first_watch = event->watch;
+}
+
 static bool can_witness(const struct event *event)
 {
     const struct counter *counter = &event->counter;
-    return target_kind_is_task(event->target->kind) && counter->open_parts && !counter->stopped &&
-           !counter->inexact_tries && !counter_is_evicted(counter) && !event->read_error &&
-           !event->spec->nofork && !event->spec->onexec && event->history.stack;
+    return event->may_witness && counter->open_parts && !counter->stopped &&
+           !counter_is_evicted(counter) && !event->read_error;
 }
 
 static bool is_covered(const struct event *event, const struct witness *witness)
 {
     /* An exec between the two attaches may have taken the witness off the task. */
-    if (!witness->stamp.witness || event->error || event->read_error ||
-        event->began < witness->finished || event->history.stack != witness->stack)
-        return false;
-    /* Some tracepoints, such as sched_wakeup, count for a task while it is not running. */
-    for (size_t member = 0; member < event->spec->member_count; member++)
-        if (event->spec->variants[0].attrs[member].type == PERF_TYPE_TRACEPOINT)
-            return false;
-    return true;
+    return witness->stamp.witness && event->may_be_covered && !event->read_error &&
+           event->began > witness->finished && event->history.stack == witness->stack;
 }
 
 static void refresh(struct event *event, struct witness *witness)
@@ -69,9 +71,7 @@ static void refresh(struct event *event, struct witness *witness)
 
 static void begin_target(struct sweep *sweep, struct target *target)
 {
-    pthread_mutex_lock(&registry_lock);
     target_check_number_lazily(target);
-    pthread_mutex_unlock(&registry_lock);
     text_clear(&sweep->target_path);
     target_write_path(target, &sweep->target_path);
     if (sweep->target_path.error)
@@ -87,41 +87,48 @@ static void begin_target(struct sweep *sweep, struct target *target)
 
 static void prefetch(const void *start, size_t size)
 {
-    for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset);
+    uintptr_t end = (uintptr_t)start + size;
+    for (uintptr_t line = (uintptr_t)start & -(uintptr_t)CACHE_LINE; line < end; line += CACHE_LINE)
+        __builtin_prefetch((const void *)line);
 }
 
 /* Between two scrapes everything leaves the cache, and waiting for it would be most of a sweep. */
 static void prefetch_ahead(struct event *const *events, size_t left)
 {
     if (left > 2 * PREFETCH_DISTANCE)
-        prefetch(events[2 * PREFETCH_DISTANCE], sizeof(struct event) + CACHE_LINE);
+        prefetch(events[2 * PREFETCH_DISTANCE], offsetof(struct event, account));
     if (left <= PREFETCH_DISTANCE)
         return;
     const struct event *event = events[PREFETCH_DISTANCE];
-    prefetch(event->target, sizeof(struct target) + CACHE_LINE);
-    for (size_t i = 0; i < ARRAY_LENGTH(event->read_places); i++)
-        prefetch(event->read_places[i], 2 * CACHE_LINE);
+    prefetch(event->rows, event->rows_size);
+    prefetch(event->part_table, 1);
+    prefetch(event->first_part, part_size(1, event->row_count));
+    if (event->target != events[PREFETCH_DISTANCE - 1]->target) {
+        prefetch(event->first_watch, 1);
+        prefetch(event->target, offsetof(struct target, references));
+        prefetch(event->target->key, 1);
+    }
 }
 
 static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t count)
 {
+    if (sweep->wants_findings || count > QUICK_EVENTS)
+        slow_work_ahead();
     size_t visited = 0;
+    const struct target *target = NULL;
     struct witness witness = {0};
-    uint64_t quick_until = clock_now_ns() + QUICK_NS;
     watches_catch_up();
     targets_catch_up();
     for (size_t i = 0; i < count && !sweep->out->error; i++) {
         struct event *event = events[i];
         prefetch_ahead(events + i, count - i);
-        if (i % CLOCK_STRIDE == CLOCK_STRIDE - 1 && clock_now_ns() > quick_until)
-            slow_work_ahead();
-        if (!i || event->target != events[i - 1]->target) {
+        if (event->removed || event_access(sweep->subject->caller, event) == ACCESS_NONE)
+            continue;
+        if (event->target != target) {
+            target = event->target;
             begin_target(sweep, event->target);
             witness = (struct witness){0};
         }
-        if (event->removed)
-            continue;
         slow_lock(&event->lock);
         if (!event->removed)
             refresh(event, &witness);
@@ -141,35 +148,26 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
     return visited;
 }
 
-static bool is_visible(const struct event *event, const void *caller)
-{
-    return event_access(caller, event) != ACCESS_NONE;
-}
-
-void sweep_prepare(struct event *event)
-{
-    const struct spec *spec = event->spec;
-    const struct part *part = event->counter.parts[0];
-    const void *const places[] = {
-        spec, spec->members, spec->variants, spec->variants[0].attrs, event->counter.parts,
-        part, part->cells,   event->watch};
-    static_assert(sizeof places == sizeof event->read_places, "one for each place");
-    memcpy(event->read_places, places, sizeof places);
-}
-
 int sweep_run(struct sweep *sweep)
 {
     const struct subject *subject = sweep->subject;
-    if (sweep->wants_findings || (!subject->event && count_rows(subject) > QUICK_EVENTS))
-        slow_work_ahead();
     if (subject->event)
         return visit_all(sweep, &subject->event, 1) || sweep->out->error ? 0 : -ENOENT;
-    struct event_list list = {0};
-    int result = registry_collect(subject->target, is_visible, subject->caller, &list);
-    if (!result)
-        visit_all(sweep, list.events, list.count);
-    event_list_free(&list);
-    return result;
+    if (subject->target) {
+        struct event_list list = {0};
+        int result = registry_collect(subject->target, NULL, NULL, &list);
+        if (!result)
+            visit_all(sweep, list.events, list.count);
+        event_list_free(&list);
+        return result;
+    }
+    slow_work_ahead();
+    const struct event_list *all = registry_hold_all();
+    if (!all)
+        return -ENOMEM;
+    visit_all(sweep, all->events, all->count);
+    registry_release_all(all);
+    return 0;
 }
 
 size_t count_rows(const struct subject *subject)
@@ -177,7 +175,7 @@ size_t count_rows(const struct subject *subject)
     if (subject->event) {
         struct event *event = subject->event;
         slow_lock(&event->lock);
-        size_t rows = (event->counter.part_count + 1) * event_member_end(event);
+        size_t rows = (event->counter.part_count + 1) * event->row_count;
         pthread_mutex_unlock(&event->lock);
         return rows;
     }

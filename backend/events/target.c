@@ -66,7 +66,8 @@ static void close_handle(struct target *target)
         epoll_ctl(exits, EPOLL_CTL_DEL, target->handle, NULL);
     close(target->handle);
     target->handle = -1;
-    target->polled = target->may_be_gone = false;
+    target->polled = false;
+    target->known_alive = false;
     account_refund(target->payer, RESOURCE_DESCRIPTORS, 1);
 }
 
@@ -108,19 +109,22 @@ void targets_catch_up(void)
     pthread_mutex_lock(&registry_lock);
     while ((count = epoll_wait(exits, ready, ARRAY_LENGTH(ready), 0)) > 0)
         for (int i = 0; i < count; i++)
-            ((struct target *)ready[i].data.ptr)->may_be_gone = true;
+            ((struct target *)ready[i].data.ptr)->known_alive = false;
     pthread_mutex_unlock(&registry_lock);
 }
 
 void target_check_number_lazily(struct target *target)
 {
-    if (target->polled && !target->may_be_gone)
+    if (target->known_alive)
         return;
+    pthread_mutex_lock(&registry_lock);
     if (!target->polled && target->kind == TARGET_PROCESS && target->handle >= 0) {
         struct epoll_event interest = {EPOLLIN | EPOLLONESHOT, {.ptr = target}};
         target->polled = epoll_ctl(exits, EPOLL_CTL_ADD, target->handle, &interest) == 0;
+        target->known_alive = target->polled;
     }
     target_check_number(target);
+    pthread_mutex_unlock(&registry_lock);
 }
 
 int target_open_directory(struct target *target)

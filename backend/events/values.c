@@ -24,7 +24,7 @@ void event_refresh(struct event *event)
 
 bool event_is_armed(const struct event *event)
 {
-    return !event->error && !event->exited && event->spec->onexec &&
+    return !event->error && !event->exited && event->onexec &&
            !counter_raw_enabled_ns(&event->counter);
 }
 
@@ -48,19 +48,6 @@ struct value event_value(const struct event *event, size_t member)
     else
         value.state = starved ? STATE_STARVED : STATE_COUNTING;
     return value;
-}
-
-size_t event_first_member(const struct event *event)
-{
-    size_t member = 0;
-    while (event->spec && event->spec->members[member].hidden)
-        member++;
-    return member;
-}
-
-size_t event_member_end(const struct event *event)
-{
-    return event->spec ? event->spec->member_count : 1;
 }
 
 /* Children that still count keep the sentinel from telling that the kernel dropped their parent. */
@@ -89,10 +76,10 @@ void event_findings(struct event *event, size_t member, struct program program,
     if (event->error)
         return;
     const struct counter *counter = &event->counter;
-    size_t first = member == WHOLE_GROUP ? event_first_member(event) : member;
-    size_t end = member == WHOLE_GROUP ? event_member_end(event) : member + 1;
+    size_t first = member == WHOLE_GROUP ? event->rows[0].member : member;
+    size_t end = member == WHOLE_GROUP ? event->spec->member_count : member + 1;
     struct value value = event_value(event, first);
-    bool task = target_kind_is_task(event->target->kind);
+    bool task = event->counts_tasks;
     struct observation seen = {
         .starved = value.error == -ENODATA,
         .enabled_ns = value.total.sum.enabled_ns,

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-typedef int (*member_writer)(struct event *event, size_t member, struct text *out);
+typedef int (*member_writer)(struct event *event, const struct row *row, struct text *out);
 
 /* Only files that show the state pay for finding it out. */
 static int lock_and_read(struct event *event, bool with_state)
@@ -30,17 +30,17 @@ static int write_members(const struct subject *subject, bool with_state, member_
     if (result)
         return result;
     if (subject->member != WHOLE_GROUP)
-        result = write(event, subject->member, out);
+        result = write(event, subject_row(subject), out);
     else
-        for (size_t i = event_first_member(event); !result && i < event_member_end(event); i++)
-            result = write(event, i, out);
+        for (size_t i = 0; !result && i < event->row_count; i++)
+            result = write(event, &event->rows[i], out);
     pthread_mutex_unlock(&event->lock);
     return result;
 }
 
-static int write_member_count(struct event *event, size_t member, struct text *out)
+static int write_member_count(struct event *event, const struct row *row, struct text *out)
 {
-    struct value value = event_value(event, member);
+    struct value value = event_value(event, row->member);
     text_add_decimal(out, value.total.sum.count);
     text_add_char(out, '\n');
     return value.error;
@@ -51,11 +51,11 @@ int write_count(const struct subject *subject, struct text *out)
     return write_members(subject, false, write_member_count, out);
 }
 
-static int write_member_scaled(struct event *event, size_t member, struct text *out)
+static int write_member_scaled(struct event *event, const struct row *row, struct text *out)
 {
-    struct value value = event_value(event, member);
+    struct value value = event_value(event, row->member);
     if (!value.error)
-        write_in_units(event, member, value.total.scaled, out);
+        write_in_units(event, row, value.total.scaled, out);
     text_add_char(out, '\n');
     return value.error;
 }
@@ -65,13 +65,13 @@ int write_scaled(const struct subject *subject, struct text *out)
     return write_members(subject, false, write_member_scaled, out);
 }
 
-static int write_member_info(struct event *event, size_t member, struct text *out)
+static int write_member_info(struct event *event, const struct row *row, struct text *out)
 {
-    struct value value = event_value(event, member);
+    struct value value = event_value(event, row->member);
     if (out->length)
         text_add_char(out, '\n');
     if (event->spec) {
-        spec_write_info(event->spec, member, state_names[value.state], out);
+        spec_write_info(event->spec, row->member, state_names[value.state], out);
     } else {
         text_add(out, "event: ");
         escape_field(out, event->name);
@@ -83,9 +83,9 @@ static int write_member_info(struct event *event, size_t member, struct text *ou
     else
         text_add(out, "enabled_ns: -\nrunning_ns: -\n");
     text_printf(out, "owner: %u\n", event->owner.uid);
-    if (event->recorders && event->recorders[member]) {
+    if (event->recorders && event->recorders[row->member]) {
         struct sample_totals totals;
-        recorder_totals(event->recorders[member], &totals);
+        recorder_totals(event->recorders[row->member], &totals);
         text_printf(out, "samples: %" PRIu64 "\nlost: %" PRIu64 "\n", totals.samples, totals.lost);
     }
     return 0;
@@ -100,11 +100,10 @@ static void visit_error(struct sweep *sweep, struct event *event)
 {
     size_t member = sweep->subject->member;
     struct findings findings = {0};
-    SCOPED_TEXT name = {0};
     sweep_findings(sweep, event, member, &findings);
-    findings_write(&findings, event->error, row_name(event, member, &name), NULL, sweep->out);
+    findings_write(&findings, event->error, subject_name(sweep->subject), NULL, sweep->out);
     /* A refusal that a lack of memory has cut short is still worth reading. */
-    if ((findings.incomplete && !event->error) || name.error)
+    if (findings.incomplete && !event->error)
         sweep->out->error = -ENOMEM;
     findings_free(&findings);
 }

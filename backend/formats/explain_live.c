@@ -15,7 +15,7 @@ static int explain_event(const struct caller *caller, struct event *event, struc
     int result = target_begin_mkdir(event->target, event->account, &scope);
     if (!result)
         result = event_open(event, &opener, scope);
-    if (!result || event->error) {
+    if ((!result || event->error) && rows_prepare(event) == 0) {
         const struct subject subject = {caller, event->target, event, WHOLE_GROUP};
         write_error(&subject, out);
         write_info(&subject, out);

@@ -7,7 +7,6 @@
 
 struct scratch {
     struct text target; /* escaped */
-    struct text name;
     size_t rows;
 };
 
@@ -35,31 +34,33 @@ static void write_string_or_null(const char *string, struct text *out)
 
 static void visit(struct sweep *sweep, struct event *event)
 {
-    static const char *const keys[] = {
-        ",\"count\":", ",\"scaled\":", ",\"enabled_ns\":", ",\"running_ns\":"};
+    static const struct number_style style = {
+        {PIECE(",\"scaled\":"), PIECE(",\"enabled_ns\":"), PIECE(",\"running_ns\":")},
+        PIECE("null")};
     struct scratch *scratch = sweep->context;
     struct text *out = sweep->out;
     if (sweep->new_target) {
         scratch->target.length = 0;
         escape_json(&scratch->target, text_string(&sweep->target_path));
     }
-    for (size_t member = event_first_member(event); member < event_member_end(event); member++) {
-        struct value value = event_value(event, member);
+    FOR_EACH_ROW (row, event) {
+        struct value value = event_value(event, row->member);
         text_add(out, scratch->rows++ ? ",\n{\"target\":" : "\n{\"target\":");
         text_add_bytes(out, scratch->target.data, scratch->target.length);
         text_add(out, ",\"event\":");
-        escape_json(out, row_name(event, member, &scratch->name));
-        write_numbers(event, member, &value, keys, "null", out);
+        escape_json(out, row->name);
+        text_add(out, ",\"count\":");
+        write_numbers(event, row, &value, &style, out);
         text_add(out, ",\"state\":\"");
         text_add(out, state_names[value.state]);
         text_add(out, "\",\"mode\":");
-        write_string_or_null(row_mode(event, member), out);
+        write_string_or_null(event->spec ? spec_member_mode(event->spec, row->member) : NULL, out);
         text_add(out, ",\"owner\":");
         text_add_decimal(out, event->owner.uid);
         text_add(out, ",\"unit\":");
-        write_string_or_null(row_unit(event, member), out);
+        write_string_or_null(row_unit(event, row), out);
         text_add(out, ",\"causes\":[");
-        write_causes(sweep, event, member);
+        write_causes(sweep, event, row->member);
         text_add(out, "]}");
     }
 }
@@ -74,9 +75,8 @@ int write_json(const struct subject *subject, struct text *out)
                                            .out = out,
                                            .context = &scratch});
     text_add(out, scratch.rows ? "\n]\n" : "]\n");
-    if (scratch.target.error || scratch.name.error)
+    if (scratch.target.error)
         result = -ENOMEM;
     text_free(&scratch.target);
-    text_free(&scratch.name);
     return result;
 }

@@ -26,14 +26,13 @@ static const struct {
 };
 
 /* Where a row's labels, and then its value in each family, end in `pieces`. */
-struct row {
+struct series {
     size_t ends[1 + FAMILY_COUNT];
 };
 
 struct gathered {
     struct text target_label;
     struct text process_label;
-    struct text name;
     struct text pieces;
     struct text rows;
 };
@@ -54,7 +53,7 @@ static void gather_target(struct sweep *sweep, const struct event *event)
     gathered->target_label.length = gathered->process_label.length = 0;
     text_add(&gathered->target_label, "{target=");
     escape_prometheus(&gathered->target_label, text_string(&sweep->target_path));
-    if (target_kind_is_task(event->target->kind)) {
+    if (event->counts_tasks) {
         /* A label that changed would split the series, so the first name that is exported stays. */
         char name[TASK_NAME_SIZE];
         target_task_name(event->target, !event->error && !event_is_armed(event), name);
@@ -63,24 +62,12 @@ static void gather_target(struct sweep *sweep, const struct event *event)
     }
 }
 
-static void gather_labels(struct gathered *gathered, const struct event *event, size_t member)
+static void gather_labels(struct gathered *gathered, const struct row *row)
 {
     struct text *out = &gathered->pieces;
-    const char *mode = row_mode(event, member);
-    const char *unit = row_unit(event, member);
     text_add_bytes(out, gathered->target_label.data, gathered->target_label.length);
-    text_add(out, ",event=");
-    escape_prometheus(out, row_name(event, member, &gathered->name));
-    text_add(out, ",mode=\"");
-    text_add(out, mode ? mode : "");
-    text_add(out, "\",owner=\"");
-    text_add_decimal(out, event->owner.uid);
-    text_add_char(out, '"');
+    text_add_piece(out, row->labels);
     text_add_bytes(out, gathered->process_label.data, gathered->process_label.length);
-    if (unit) {
-        text_add(out, ",unit=");
-        escape_prometheus(out, unit);
-    }
     text_add(out, "} ");
 }
 
@@ -90,23 +77,23 @@ static void visit(struct sweep *sweep, struct event *event)
     struct text *pieces = &gathered->pieces;
     if (sweep->new_target)
         gather_target(sweep, event);
-    for (size_t member = event_first_member(event); member < event_member_end(event); member++) {
-        struct value value = event_value(event, member);
-        struct row row;
-        gather_labels(gathered, event, member);
-        row.ends[0] = pieces->length;
+    FOR_EACH_ROW (row, event) {
+        struct value value = event_value(event, row->member);
+        struct series series;
+        gather_labels(gathered, row);
+        series.ends[0] = pieces->length;
         if (!value.error)
-            write_in_units(event, member, counter_estimate(&event->counter, member), pieces);
-        row.ends[1 + FAMILY_EVENTS] = pieces->length;
+            write_in_units(event, row, counter_estimate(&event->counter, row->member), pieces);
+        series.ends[1 + FAMILY_EVENTS] = pieces->length;
         if (value.has_times)
             write_seconds(value.total.sum.enabled_ns, pieces);
-        row.ends[1 + FAMILY_ENABLED] = pieces->length;
+        series.ends[1 + FAMILY_ENABLED] = pieces->length;
         if (value.has_times)
             write_seconds(value.total.sum.running_ns, pieces);
-        row.ends[1 + FAMILY_RUNNING] = pieces->length;
+        series.ends[1 + FAMILY_RUNNING] = pieces->length;
         text_add_char(pieces, value.state == STATE_COUNTING && !value.error ? '1' : '0');
-        row.ends[1 + FAMILY_UP] = pieces->length;
-        text_add_bytes(&gathered->rows, &row, sizeof row);
+        series.ends[1 + FAMILY_UP] = pieces->length;
+        text_add_bytes(&gathered->rows, &series, sizeof series);
     }
 }
 
@@ -117,7 +104,7 @@ static void write_family(const struct gathered *gathered, enum family family, st
     text_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, families[family].help, name,
                 families[family].type);
     const char *pieces = gathered->pieces.data;
-    const struct row *rows = (const struct row *)gathered->rows.data;
+    const struct series *rows = (const struct series *)gathered->rows.data;
     size_t start = 0;
     for (size_t i = 0; i < gathered->rows.length / sizeof *rows; i++) {
         const size_t *ends = rows[i].ends;
@@ -134,8 +121,8 @@ static void write_family(const struct gathered *gathered, enum family family, st
 int write_prometheus(const struct subject *subject, struct text *out)
 {
     struct gathered gathered = {.pieces.limit = out->limit};
-    struct text *const texts[] = {&gathered.target_label, &gathered.process_label, &gathered.name,
-                                  &gathered.pieces, &gathered.rows};
+    struct text *const texts[] = {&gathered.target_label, &gathered.process_label, &gathered.pieces,
+                                  &gathered.rows};
     int result = sweep_run(
         &(struct sweep){.subject = subject, .visit = visit, .out = out, .context = &gathered});
     for (size_t i = 0; !result && i < ARRAY_LENGTH(texts); i++)

@@ -38,9 +38,8 @@ int write_folded(const struct subject *subject, struct text *out)
 int write_flame(const struct subject *subject, struct text *out)
 {
     SCOPED_TEXT title = {0};
-    SCOPED_TEXT name = {0};
     target_write_path(subject->target, &title);
-    text_printf(&title, "/%s", row_name(subject->event, subject->member, &name));
+    text_printf(&title, "/%s", subject_name(subject));
     struct recorder *recorder = NULL;
     int result = event_hold_recorder(subject->event, subject->member, &recorder);
     if (result)

@@ -10,26 +10,19 @@ static const char header[] =
 
 struct scratch {
     struct text target; /* escaped */
-    struct text name;
-    enum state state; /* of the event whose parts are written */
+    enum state state;   /* of the event whose parts are written */
 };
 
-static void write_line(struct scratch *scratch, const struct event *event, size_t member,
-                       const struct value *value, struct text *out)
+static void write_line(const struct scratch *scratch, const struct event *event,
+                       const struct row *row, const struct value *value, struct text *out)
 {
-    static const char *const tabs[] = {"\t", "\t", "\t", "\t"};
-    const char *mode = row_mode(event, member);
+    static const struct number_style style = {{PIECE("\t"), PIECE("\t"), PIECE("\t")}, PIECE("-")};
     text_add_bytes(out, scratch->target.data, scratch->target.length);
-    text_add_char(out, '\t');
-    escape_field(out, row_name(event, member, &scratch->name));
-    write_numbers(event, member, value, tabs, "-", out);
+    text_add_piece(out, row->field);
+    write_numbers(event, row, value, &style, out);
     text_add_char(out, '\t');
     text_add(out, state_names[value->state]);
-    text_add_char(out, '\t');
-    text_add(out, mode ? mode : "-");
-    text_add_char(out, '\t');
-    text_add_decimal(out, event->owner.uid);
-    text_add_char(out, '\n');
+    text_add_piece(out, row->ending);
 }
 
 static void visit_event(struct sweep *sweep, struct event *event)
@@ -39,9 +32,9 @@ static void visit_event(struct sweep *sweep, struct event *event)
         scratch->target.length = 0;
         escape_field(&scratch->target, text_string(&sweep->target_path));
     }
-    for (size_t member = event_first_member(event); member < event_member_end(event); member++) {
-        struct value value = event_value(event, member);
-        write_line(scratch, event, member, &value, sweep->out);
+    FOR_EACH_ROW (row, event) {
+        struct value value = event_value(event, row->member);
+        write_line(scratch, event, row, &value, sweep->out);
     }
 }
 
@@ -50,20 +43,20 @@ static void write_part(struct sweep *sweep, const struct event *event, const str
 {
     struct scratch *scratch = sweep->context;
     const struct spec *spec = event->spec;
-    bool task = target_kind_is_task(event->target->kind);
+    bool task = event->counts_tasks;
     scratch->target.length = 0;
     text_printf(&scratch->target, "%s/%d", task ? "thread" : "cpu", part->id);
     if (spec->variants[variant].pmu && (spec->variant_count > 1 || spec->uncore)) {
         text_add_char(&scratch->target, '/');
         escape_field(&scratch->target, spec->variants[variant].pmu);
     }
-    for (size_t member = event_first_member(event); member < spec->member_count; member++) {
+    FOR_EACH_ROW (row, event) {
         struct value value = {.has_times = true, .state = scratch->state};
-        struct reading reading = part_reading(part, member, variant);
+        struct reading reading = part_reading(part, row->member, variant);
         total_add(&value.total, reading);
         if (task && spec->variant_count > 1) {
             /* A core type is scaled as its thread is, so that the lines add up. */
-            struct reading thread = part_reading(part, member, EVERY_VARIANT);
+            struct reading thread = part_reading(part, row->member, EVERY_VARIANT);
             thread.count = reading.count;
             value.total.scaled = reading_scaled(thread);
         }
@@ -73,14 +66,14 @@ static void write_part(struct sweep *sweep, const struct event *event, const str
         }
         if (!part->open && !event->exited)
             value.state = STATE_STOPPED;
-        write_line(scratch, event, member, &value, sweep->out);
+        write_line(scratch, event, row, &value, sweep->out);
     }
 }
 
 static void visit_parts(struct sweep *sweep, struct event *event)
 {
     struct scratch *scratch = sweep->context;
-    scratch->state = event_value(event, event_first_member(event)).state;
+    scratch->state = event_value(event, event->rows[0].member).state;
     if (event->read_error)
         sweep->out->error = event->read_error;
     for (size_t i = 0; i < event->counter.part_count; i++) {
@@ -98,10 +91,9 @@ static int write_table(const struct subject *subject, void (*visit)(struct sweep
     text_add(out, header);
     int result = sweep_run(
         &(struct sweep){.subject = subject, .visit = visit, .out = out, .context = &scratch});
-    if (scratch.target.error || scratch.name.error)
+    if (scratch.target.error)
         result = -ENOMEM;
     text_free(&scratch.target);
-    text_free(&scratch.name);
     return result;
 }
 

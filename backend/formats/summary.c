@@ -18,27 +18,26 @@ static void write_digit_groups(const char *number, struct text *out)
     text_printf(out, "%.4s", number + digits);
 }
 
-static void write_member(const struct event *event, size_t member, struct text *out)
+static void write_member(const struct event *event, const struct row *row, struct text *out)
 {
-    struct value value = event_value(event, member);
+    struct value value = event_value(event, row->member);
     const struct reading *sum = &value.total.sum;
     SCOPED_TEXT number = {0};
     SCOPED_TEXT grouped = {0};
     SCOPED_TEXT share = {0};
     SCOPED_TEXT unit = {0};
-    SCOPED_TEXT name = {0};
     if (!value.error)
-        write_in_units(event, member, value.total.scaled, &number);
+        write_in_units(event, row, value.total.scaled, &number);
     write_digit_groups(value.error ? "-" : text_string(&number), &grouped);
     if (sum->enabled_ns)
         text_printf(&share, "%.1f%%", 100.0 * (double)sum->running_ns / (double)sum->enabled_ns);
-    if (row_unit(event, member))
-        escape_field(&unit, row_unit(event, member));
+    if (row_unit(event, row))
+        escape_field(&unit, row_unit(event, row));
     text_printf(out, COLUMNS, text_string(&grouped), text_string(&unit),
                 sum->enabled_ns ? text_string(&share) : "-", state_names[value.state]);
-    escape_field(out, row_name(event, member, &name));
+    escape_field(out, row->name);
     text_add_char(out, '\n');
-    if (number.error || grouped.error || share.error || unit.error || name.error)
+    if (number.error || grouped.error || share.error || unit.error)
         out->error = -ENOMEM;
 }
 
@@ -87,8 +86,8 @@ static void visit(struct sweep *sweep, struct event *event)
         }
         text_printf(out, "\n" COLUMNS "event\n", "value", "unit", "counted", "state");
     }
-    for (size_t member = event_first_member(event); member < event_member_end(event); member++)
-        write_member(event, member, out);
+    FOR_EACH_ROW (row, event)
+        write_member(event, row, out);
     if (event->spec && event->spec->group)
         write_ratio_lines(event, out);
     write_finding_lines(sweep, event, sweep->context);

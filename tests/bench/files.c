@@ -80,6 +80,18 @@ void copy_file(const char *path, int to)
     close(fd);
 }
 
+void copy_afresh(int fd, int to)
+{
+    static char buffer[CAT_BUFFER_SIZE];
+    /* A short read is the end: no file but a stream holds text back. */
+    long got = sizeof buffer;
+    for (off_t offset = 0; got == sizeof buffer; offset += got) {
+        got = must(pread(fd, buffer, sizeof buffer, offset), "pread");
+        if (write(to, buffer, (size_t)got) != got)
+            err(EXIT_FAILURE, "copying");
+    }
+}
+
 long count_of(const char *text, const char *word)
 {
     long count = 0;

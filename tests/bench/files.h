@@ -23,6 +23,8 @@ char *read_file(const char *path);
 /* As cat does it. */
 void copy_file(const char *path, int to);
 
+/* With pread from offset 0, as an agent polls. */
+void copy_afresh(int fd, int to);
 long count_of(const char *text, const char *word);
 /* The number after the first `word`, which must be there. */
 double number_after(const char *text, const char *word);

@@ -61,7 +61,8 @@ struct row {
     int repeats;
     bool grouped;
     bool all_run;
-    bool once; /* its commands are too slow to repeat */
+    bool reopens; /* a sweep opens and closes its file, as cat does */
+    bool once;    /* its commands are too slow to repeat */
     struct command commands[SIDES];
 };
 

@@ -153,12 +153,15 @@ static void check_text(const char *file)
 }
 
 /* Returns the reader's CPU time, its sleep and its waking included, as they are in perf's. */
-static double sweep_file(const char *file)
+static double sweep_file(const char *file, int kept)
 {
     int out = open_to_write("out");
     double start = own_cpu_ns();
     sleep_ms(INTERVAL_MS);
-    copy_file(file, out);
+    if (row.reopens)
+        copy_file(file, out);
+    else
+        copy_afresh(kept, out);
     double own = own_cpu_ns() - start;
     close(out);
     check_text(file);
@@ -182,14 +185,17 @@ static double sweep_bare(void)
 /* With no file, by bare reads. The first sweep catches up with the other sides' turns. */
 static double sweep_repeatedly(const char *file)
 {
+    int kept = file ? open_to_read(file) : -1;
     if (file)
-        read_file(file);
+        read_rest(kept);
     double total = file ? -cgroup_cpu_ns(PMUFS) : 0;
     for (long i = 0; i < row.repeats; i++) {
         poke();
-        total += file ? sweep_file(file) : sweep_bare();
+        total += file ? sweep_file(file, kept) : sweep_bare();
     }
     total += file ? cgroup_cpu_ns(PMUFS) : 0;
+    if (file)
+        close(kept);
     return total / (double)row.repeats;
 }
 
@@ -237,7 +243,7 @@ double measure_memory(enum side side)
 
 double measure_idle(enum side side)
 {
-    sweep_file("pmu/stat");
+    read_file("pmu/stat");
     sleep_ms(INTERVAL_MS);
     double before = cgroup_sum(side, "cgroup.threads", "ctxt_switches");
     for (long i = 0; i < row.repeats; i++) {

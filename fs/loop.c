@@ -6,203 +6,169 @@
 #include "loop.h"
 
 #include "clock.h"
-#include "log.h"
+#include "receive.h"
 #include "slow.h"
 #include "turns.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 enum {
     SPARE_THREADS = 4,
-    /* About what it costs to sleep and be woken. */
-    LINGER_NS = 20 * 1000,
-    LINGER_MISSES = 3,
-    LINGER_RETRY_REQUESTS = 64,
-    SHUTDOWN_PATIENCE_SECONDS = 2
+    SHUTDOWN_PATIENCE_NS = 2 * NS_PER_SECOND,
+    SHUTDOWN_STEP_US = 200,
+    NUDGE_SIGNAL = SIGURG /* ends a wait for requests, and means nothing else */
 };
 
 static struct fuse_session *session;
+static sigset_t stop_signals;
 static atomic_bool stopping;
-static int stop_signal = -1;
+static atomic_int failure;
 static int standby = -1; /* the epoll on which spare threads wait */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t work_done = PTHREAD_COND_INITIALIZER;
-static bool duty_vacant;
+static pid_t duty_thread; /* 0 while the duty is vacant */
 static unsigned spare_threads;
-static unsigned slow_threads;
+static unsigned busy_threads;
 static _Thread_local bool on_duty;
 
-/* Only for the thread on duty. */
-static bool in_burst;
-static unsigned linger_misses;
+static void *run_thread(void *unused);
 
-static void *run_thread(void *is_main);
-
-static int arm_standby(int operation, bool armed)
+/* The device is taken out again afterwards: even with no interest in it, it would wake a spare. */
+static int alert_spares(int operation)
 {
-    struct epoll_event interest = {.events = EPOLLONESHOT | (armed ? EPOLLIN : 0)};
-    return epoll_ctl(standby, operation, fuse_session_fd(session), &interest) ||
-           epoll_ctl(standby, operation, stop_signal, &interest);
+    struct epoll_event interest = {.events = EPOLLIN | EPOLLONESHOT};
+    return epoll_ctl(standby, operation, fuse_session_fd(session), &interest);
+}
+
+/* With the lock. */
+static int provide_spare(void)
+{
+    int result = spare_threads ? 0 : slow_start_thread("pmufs", run_thread, NULL);
+    spare_threads += !spare_threads && !result;
+    return result;
 }
 
 static void vacate_duty(void)
 {
     turns_begin();
     pthread_mutex_lock(&lock);
-    if (!spare_threads && slow_start_thread("pmufs", run_thread, NULL) == 0)
-        spare_threads++;
     /* With no thread to be had, the request is served all the same, and others wait. */
-    if (spare_threads) {
+    if (provide_spare() == 0 && alert_spares(EPOLL_CTL_ADD) == 0) {
         on_duty = false;
-        duty_vacant = true;
-        slow_threads++;
-        arm_standby(EPOLL_CTL_MOD, true);
+        duty_thread = 0;
     }
     pthread_mutex_unlock(&lock);
-}
-
-static _Noreturn void shut_down(int status)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += SHUTDOWN_PATIENCE_SECONDS;
-    pthread_mutex_lock(&lock);
-    while (slow_threads && !pthread_cond_clockwait(&work_done, &lock, CLOCK_MONOTONIC, &deadline))
-        continue;
-    pthread_mutex_unlock(&lock);
-    fuse_session_unmount(session);
-    log_info("unmounted");
-    exit(status);
-}
-
-/*
- * In a burst of requests the next one is a few microseconds away, and looking for it is quicker
- * than sleeping. That fails where the client needs this very CPU, so misses turn it off for a
- * while.
- */
-static int linger(struct fuse_buf *buffer, uint64_t start)
-{
-    if (linger_misses >= LINGER_MISSES) {
-        linger_misses = (linger_misses + 1) % LINGER_RETRY_REQUESTS;
-        return -EAGAIN;
-    }
-    int size = -EAGAIN;
-    while (size == -EAGAIN && clock_now_ns() - start < LINGER_NS)
-        size = fuse_session_receive_buf(session, buffer);
-    linger_misses = size == -EAGAIN ? linger_misses + 1 : 0;
-    return size;
-}
-
-static void receive(struct fuse_buf *buffer)
-{
-    uint64_t start = clock_now_ns();
-    int size = in_burst ? linger(buffer, start) : -EAGAIN;
-    while (!stopping && (size == -EAGAIN || size == -EINTR || size == -ENOMEM)) {
-        struct pollfd sources[] = {{.fd = fuse_session_fd(session), .events = POLLIN},
-                                   {.fd = stop_signal, .events = POLLIN}};
-        poll(sources, ARRAY_LENGTH(sources), -1);
-        size = fuse_session_receive_buf(session, buffer);
-    }
-    if (size <= 0)
-        shut_down(size == 0 || stopping ? EXIT_SUCCESS : EXIT_FAILURE);
-    in_burst = clock_now_ns() - start < 4 * (uint64_t)LINGER_NS;
 }
 
 static void serve_while_on_duty(struct fuse_buf *buffer)
 {
-    while (on_duty) {
-        if (stopping)
-            shut_down(EXIT_SUCCESS);
-        receive(buffer);
-        if (turns_defer(buffer))
+    while (on_duty && !stopping) {
+        int size = receive_request(session, buffer);
+        if (size == -EINTR || size == -EAGAIN || size == -ENOMEM)
             continue;
-        slow_set_handover(vacate_duty);
-        fuse_session_process_buf(session, buffer);
-        slow_set_handover(NULL);
-        turns_end(session);
+        if (size <= 0) {
+            failure = size;
+            stopping = true;
+            kill(getpid(), SIGTERM);
+        } else if (!turns_defer(buffer)) {
+            slow_set_handover(vacate_duty);
+            fuse_session_process_buf(session, buffer);
+            slow_set_handover(NULL);
+            turns_end(session);
+        }
     }
 }
 
-/* With the lock. */
-static void await_vacancy(void)
+/* With the lock, as a spare. */
+static void await_duty(pid_t self)
 {
-    while (!duty_vacant) {
+    while (duty_thread) {
         struct epoll_event ready;
         pthread_mutex_unlock(&lock);
         epoll_wait(standby, &ready, 1, -1);
         pthread_mutex_lock(&lock);
     }
-    duty_vacant = false;
+    duty_thread = self;
     on_duty = true;
     spare_threads--;
-    arm_standby(EPOLL_CTL_MOD, false);
+    busy_threads++;
+    if (!stopping)
+        alert_spares(EPOLL_CTL_DEL);
 }
 
-/* Starts as a spare. */
-static void *run_thread(void *is_main)
+static void *run_thread(void *unused)
 {
+    sigset_t nudge;
+    sigemptyset(&nudge);
+    sigaddset(&nudge, NUDGE_SIGNAL);
+    pthread_sigmask(SIG_UNBLOCK, &nudge, NULL);
+    pid_t self = gettid();
     struct fuse_buf buffer = {0};
     pthread_mutex_lock(&lock);
     for (;;) {
-        await_vacancy();
+        await_duty(self);
         pthread_mutex_unlock(&lock);
         serve_while_on_duty(&buffer);
         pthread_mutex_lock(&lock);
-        slow_threads--;
-        pthread_cond_signal(&work_done);
-        /* The main thread stays, or /proc would show the daemon as a zombie. */
-        if (!duty_vacant && !is_main && spare_threads >= SPARE_THREADS)
+        busy_threads--;
+        if (stopping || (duty_thread && spare_threads >= SPARE_THREADS))
             break;
         spare_threads++;
     }
     pthread_mutex_unlock(&lock);
     free(buffer.mem);
-    return NULL;
+    return unused;
 }
 
-static void request_stop(int signal)
+static void on_nudge(int signal)
 {
     (void)signal;
-    int saved = errno;
-    stopping = true;
-    eventfd_write(stop_signal, 1);
-    errno = saved;
 }
 
 int loop_init(void)
 {
-    stop_signal = eventfd(0, EFD_CLOEXEC);
-    standby = stop_signal < 0 ? -1 : epoll_create1(EPOLL_CLOEXEC);
-    if (standby < 0)
-        return -errno;
-    const struct sigaction stop = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
-    const struct sigaction ignore = {.sa_handler = SIG_IGN};
-    sigaction(SIGTERM, &stop, NULL);
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGHUP, &stop, NULL);
-    sigaction(SIGPIPE, &ignore, NULL);
-    return 0;
+    sigemptyset(&stop_signals);
+    sigaddset(&stop_signals, SIGTERM);
+    sigaddset(&stop_signals, SIGINT);
+    sigaddset(&stop_signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    sigaction(NUDGE_SIGNAL, &(struct sigaction){.sa_handler = on_nudge}, NULL);
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    standby = epoll_create1(EPOLL_CLOEXEC);
+    return standby < 0 ? -errno : 0;
 }
 
-_Noreturn void loop_run(struct fuse_session *mounted)
+/* Lets requests in progress finish, unless one is stuck. */
+static void stop_threads(void)
+{
+    stopping = true;
+    uint64_t deadline = clock_now_ns() + SHUTDOWN_PATIENCE_NS;
+    for (bool busy = true; busy && clock_now_ns() < deadline;) {
+        pthread_mutex_lock(&lock);
+        busy = busy_threads > 0;
+        if (busy && duty_thread)
+            tgkill(getpid(), duty_thread, NUDGE_SIGNAL);
+        pthread_mutex_unlock(&lock);
+        if (busy)
+            usleep(SHUTDOWN_STEP_US);
+    }
+}
+
+int loop_run(struct fuse_session *mounted)
 {
     session = mounted;
-    fcntl(fuse_session_fd(session), F_SETFL, O_NONBLOCK);
-    if (arm_standby(EPOLL_CTL_ADD, false)) {
-        log_error("cannot wait for requests: %s; raise fs.epoll.max_user_watches", strerror(errno));
-        shut_down(EXIT_FAILURE);
-    }
-    duty_vacant = true;
-    spare_threads = 1;
-    for (;;)
-        run_thread(session);
+    pthread_mutex_lock(&lock);
+    int result = provide_spare();
+    pthread_mutex_unlock(&lock);
+    if (result)
+        return result;
+    int signal = 0;
+    sigwait(&stop_signals, &signal);
+    stop_threads();
+    return failure;
 }

@@ -80,6 +80,8 @@ static bool start_backend(void)
     /* Each scrape would otherwise give its text back to the kernel, and fault it in again. */
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
     mallopt(M_TRIM_THRESHOLD, 2 * KEPT_HEAP_BYTES);
+    /* Requests move between threads, and each heap would grow to the size of all. */
+    mallopt(M_ARENA_MAX, 1);
     int result = chdir("/") ? -errno : helpers_init();
     if (!result)
         result = registry_init(&options.registry);
@@ -127,12 +129,20 @@ static int run_daemon(void)
     int ready = options.foreground ? -1 : fork_daemon(path);
     if (!start_backend() || !mount_session(session, path, &complaint))
         return EXIT_FAILURE;
+    dev_t device = mount_point_device(path);
     log_capture_libfuse(NULL);
     text_free(&complaint);
     if (!options.foreground)
         leave_terminal(ready);
     log_info("mounted on %s", path);
-    loop_run(session);
+    int result = loop_run(session);
+    if (result)
+        log_error("cannot serve requests: %s", strerror(-result));
+    /* After umount -l, the path may have become another daemon's mount. */
+    if (mount_point_device(path) == device)
+        fuse_session_unmount(session);
+    log_info("unmounted");
+    return result ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -87,4 +88,12 @@ bool mount_point_prepare(const char *given, char path[PATH_MAX])
         return false;
     }
     return true;
+}
+
+dev_t mount_point_device(const char *path)
+{
+    struct statx status;
+    if (statx(AT_FDCWD, path, AT_STATX_DONT_SYNC, 0, &status))
+        return 0;
+    return makedev(status.stx_dev_major, status.stx_dev_minor);
 }

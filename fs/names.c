@@ -116,7 +116,7 @@ void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mo
 {
     (void)mode;
     struct caller caller;
-    if (!request_identify(request, &caller))
+    if (!request_identify_maker(request, &caller))
         return;
     struct node *directory = node_from_id(parent);
     int result = tree_check(&caller, directory);
@@ -180,5 +180,8 @@ void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
     int result = directory->is.target ? tree_check(&caller, directory) : -EPERM;
     if (!result && directory->is.event && event_access(&caller, directory->is.event) != ACCESS_FULL)
         result = -EACCES;
+    /* rm -r on a glob has more of these files to come after the last event. */
+    if (!result && directory->is.kind == NODE_TARGET)
+        target_keep_for(directory->is.target, caller.tid);
     fuse_reply_err(request, -result);
 }

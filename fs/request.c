@@ -61,10 +61,10 @@ static int recall_readers_group(fuse_req_t request, struct caller *caller)
     return result;
 }
 
-static int identify(fuse_req_t request, struct caller *caller)
+static int identify(fuse_req_t request, bool strictly, struct caller *caller)
 {
     const struct fuse_ctx *context = fuse_req_ctx(request);
-    int admin = context->uid == 0 ? caller_has_admin_rights(context->pid) : 0;
+    int admin = context->uid == 0 ? caller_has_admin_rights(context->pid, strictly) : 0;
     *caller = (struct caller){.user = {.uid = context->uid, .gid = context->gid, .root = admin > 0},
                               .tid = context->pid};
     if (admin || !options.has_readers)
@@ -73,10 +73,21 @@ static int identify(fuse_req_t request, struct caller *caller)
     return caller->reader ? 0 : recall_readers_group(request, caller);
 }
 
-bool request_identify(fuse_req_t request, struct caller *caller)
+static bool identify_or_reply(fuse_req_t request, bool strictly, struct caller *caller)
 {
-    int result = identify(request, caller);
+    int result = identify(request, strictly, caller);
     if (result)
         fuse_reply_err(request, -result);
     return !result;
+}
+
+/* A private mount holds only its owner's events, and is theirs to read, as their files are. */
+bool request_identify(fuse_req_t request, struct caller *caller)
+{
+    return identify_or_reply(request, options.registry.shared, caller);
+}
+
+bool request_identify_maker(fuse_req_t request, struct caller *caller)
+{
+    return identify_or_reply(request, true, caller);
 }

@@ -24,8 +24,8 @@ struct caller {
     bool reader; /* may read everyone's counts */
 };
 
-/* 1 if a task with uid 0 is root in full, 0 if it is not, or -ENOMEM. */
-int caller_has_admin_rights(pid_t tid);
+/* 1 if the task has CAP_SYS_ADMIN, 0 if not, or -ENOMEM. Asking in which namespace costs more. */
+int caller_has_admin_rights(pid_t tid, bool in_own_namespace);
 /* The process that `self` names. */
 int caller_process(const struct caller *caller);
 

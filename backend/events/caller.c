@@ -43,7 +43,7 @@ void callers_init(void)
     own_pid_namespace = read_namespace(getpid(), "pid");
 }
 
-int caller_has_admin_rights(pid_t tid)
+int caller_has_admin_rights(pid_t tid, bool in_own_namespace)
 {
     struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, tid};
     struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {0};
@@ -51,7 +51,7 @@ int caller_has_admin_rights(pid_t tid)
         return -ENOMEM;
     if (!(sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN)))
         return 0;
-    return are_the_same(read_namespace(tid, "user"), own_user_namespace);
+    return in_own_namespace ? are_the_same(read_namespace(tid, "user"), own_user_namespace) : 1;
 }
 
 int caller_process(const struct caller *caller)

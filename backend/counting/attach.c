@@ -217,7 +217,7 @@ static int try_threads(struct attach *attach)
         return result;
     /* The main thread may have exited before the others. */
     struct thread_list threads = {0};
-    int listed = task_list_threads(attach->scope.directory, &threads);
+    int listed = task_list_threads(attach->scope.directory, attach->scope.number, &threads);
     for (size_t i = 0; !listed && result == -ESRCH && i < threads.count; i++)
         result = try_once(attach, threads.tids[i], -1, 0);
     thread_list_free(&threads);

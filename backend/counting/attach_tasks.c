@@ -154,13 +154,15 @@ static int try_process(struct attach *attach, const struct cpu_list *present)
     struct thread_list before = {0};
     struct thread_list after = {0};
     int directory = attach->scope.directory;
-    int result = attach_fail(attach, STEP_ATTACH, task_list_threads(directory, &before));
+    int result = attach_fail(attach, STEP_ATTACH,
+                             task_list_threads(directory, attach->scope.number, &before));
     if (!result)
         result = open_threads(attach, &before, present);
     if (!result) {
         int settled = await_clones(attach);
-        result = attach_fail(attach, STEP_ATTACH,
-                             settled < 0 ? settled : task_list_threads(directory, &after));
+        result = attach_fail(
+            attach, STEP_ATTACH,
+            settled < 0 ? settled : task_list_threads(directory, attach->scope.number, &after));
         if (!result)
             result = settled && covers(attach->counter, &before, &after);
     }

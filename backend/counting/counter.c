@@ -260,12 +260,11 @@ bool counter_is_evicted(const struct counter *counter)
     return false;
 }
 
-uint64_t counter_raw_enabled_ns(const struct counter *counter)
+uint64_t counter_raw_time_ns(const struct counter *counter)
 {
     uint64_t sum = 0;
-    for (size_t i = 0; i < counter->part_count; i++) {
-        const struct part *part = counter->parts[i];
-        sum += part->cells[part->cell_count - 1].gauges[0].raw.enabled_ns;
-    }
+    for (size_t i = 0; i < counter->part_count; i++)
+        for (size_t cell = 0; cell < counter->parts[i]->cell_count; cell++)
+            sum += counter->parts[i]->cells[cell].gauges[0].raw.enabled_ns;
     return sum;
 }

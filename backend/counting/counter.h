@@ -60,5 +60,5 @@ bool counter_opens_paused(const struct counter *counter);
 struct total counter_total(const struct counter *counter, size_t member);
 unsigned __int128 counter_estimate(struct counter *counter, size_t member);
 bool counter_is_evicted(const struct counter *counter);
-/* The kernel's own total, which no reset or stop changes. */
-uint64_t counter_raw_enabled_ns(const struct counter *counter);
+/* Grows while its tasks run with it enabled, whatever is reset. Only changes have a meaning. */
+uint64_t counter_raw_time_ns(const struct counter *counter);

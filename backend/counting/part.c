@@ -132,8 +132,11 @@ struct reading part_reading(const struct part *part, size_t member, size_t varia
         sum.enabled_ns = 0;
         sum = reading_plus(sum, reading_plus(gauge->raw, gauge->offset));
     }
+    /* When a task exits, the cells of the other CPUs lack its last time slice. */
+    if (sum.running_ns > sum.enabled_ns)
+        sum.enabled_ns = sum.running_ns;
     /* Up to Linux 6.1, a cgroup's events also see the time that other PMUs take to switch. */
-    if (sum.running_ns > sum.enabled_ns || part->software)
+    if (part->software)
         sum.running_ns = sum.enabled_ns;
     return sum;
 }

@@ -24,7 +24,8 @@ enum stat_field {
     STAT_STATE = 3,
     STAT_FLAGS = 9,
     STAT_REAPED_FAULTS = 11,
-    STAT_STACK = 28
+    STAT_STACK = 28,
+    STAT_IGNORED_SIGNALS = 33
 };
 
 int task_open(pid_t tid)
@@ -100,15 +101,26 @@ static void sort_without_repeats(struct thread_list *list)
     list->count = kept;
 }
 
-int task_list_threads(int directory, struct thread_list *list)
+/* The directory has two links, and one more for each thread. */
+static bool has_threads(int directory, size_t count)
+{
+    struct stat status;
+    return fstatat(directory, "task", &status, 0) == 0 && status.st_nlink == count + 2;
+}
+
+int task_list_threads(int directory, pid_t process, struct thread_list *list)
 {
     list->count = 0;
+    /* The main thread is counted until the last has gone, so a lone thread is that one. */
+    if (has_threads(directory, 1) && ARRAY_RESERVE(list->tids, list->capacity, 1)) {
+        list->tids[list->count++] = process;
+        list->complete = true;
+        return 0;
+    }
     int tasks = openat(directory, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int result = tasks < 0 ? -errno : read_tids(tasks, list);
     sort_without_repeats(list);
-    /* The directory has two links, and one more for each thread. */
-    struct stat status;
-    list->complete = !result && fstat(tasks, &status) == 0 && status.st_nlink == list->count + 2;
+    list->complete = !result && has_threads(directory, list->count);
     if (tasks >= 0)
         close(tasks);
     return result == -ENOENT ? -ESRCH : result;
@@ -154,7 +166,7 @@ static int read_run_state(int directory, const char *path, struct run_state *sta
     const char *space = strrchr(line, ')');
     if (!space++)
         return -EIO;
-    for (int field = STAT_STATE; space && *space && field <= STAT_STACK; field++) {
+    for (int field = STAT_STATE; space && *space && field <= STAT_IGNORED_SIGNALS; field++) {
         if (field == STAT_STATE)
             state->letter = space[1];
         else if (field == STAT_FLAGS)
@@ -163,6 +175,8 @@ static int read_run_state(int directory, const char *path, struct run_state *sta
             state->history.reaped_faults = strtoull(space, NULL, 10);
         else if (field == STAT_STACK)
             state->history.stack = strtoull(space, NULL, 10);
+        else if (field == STAT_IGNORED_SIGNALS)
+            state->history.ignores_children = strtoull(space, NULL, 10) >> (SIGCHLD - 1) & 1;
         space = strchr(space + 1, ' ');
     }
     return 0;
@@ -175,10 +189,10 @@ struct history task_history(int directory)
     return state.history;
 }
 
-bool task_may_have_children(int directory)
+bool task_may_have_children(int directory, pid_t process)
 {
     struct thread_list threads = {0};
-    bool may = task_list_threads(directory, &threads) || !threads.complete;
+    bool may = task_list_threads(directory, process, &threads) || !threads.complete;
     for (size_t i = 0; !may && i < threads.count; i++) {
         char path[PATH_SIZE];
         char children[2] = {0};
@@ -233,8 +247,22 @@ struct program task_program(int directory)
     struct statx file;
     if (statx(directory, "exe", AT_STATX_DONT_SYNC, STATX_BASIC_STATS, &file))
         return (struct program){0};
-    return (struct program){makedev(file.stx_dev_major, file.stx_dev_minor), file.stx_ino,
-                            file.stx_uid, file.stx_gid, file.stx_mode};
+    struct program program = {.device = makedev(file.stx_dev_major, file.stx_dev_minor),
+                              .inode = file.stx_ino,
+                              .uid = file.stx_uid,
+                              .gid = file.stx_gid,
+                              .mode = file.stx_mode};
+    /* The directory has the task's ids. So do its files, but they are root's unless it is dumpable.
+     */
+    struct stat task;
+    struct stat inside;
+    if ((file.stx_mode & (S_ISUID | S_ISGID)) && fstat(directory, &task) == 0 &&
+        fstatat(directory, "stat", &inside, 0) == 0) {
+        program.task_uid = task.st_uid;
+        program.task_gid = task.st_gid;
+        program.dumpable = inside.st_uid == task.st_uid && inside.st_gid == task.st_gid;
+    }
+    return program;
 }
 
 /* Returns what follows the first number of a line of /proc/PID/status. */

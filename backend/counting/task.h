@@ -26,7 +26,7 @@ struct thread_list {
     bool complete; /* a listing can skip threads while others exit */
 };
 
-int task_list_threads(int directory, struct thread_list *list);
+int task_list_threads(int directory, pid_t process, struct thread_list *list);
 bool thread_list_has(const struct thread_list *list, pid_t tid);
 void thread_list_free(struct thread_list *list);
 
@@ -43,6 +43,10 @@ struct program {
     uid_t uid;
     gid_t gid;
     mode_t mode;
+    /* Of a setuid or setgid program only: the task's effective ids, and whether it is dumpable. */
+    uid_t task_uid;
+    gid_t task_gid;
+    bool dumpable;
 };
 
 struct program task_program(int directory);
@@ -54,13 +58,14 @@ static inline bool program_equals(struct program a, struct program b)
 
 struct history {
     uint64_t stack;         /* where it starts, which changes at an exec; 0 if it cannot be seen */
-    uint64_t reaped_faults; /* grows with each child that it waits for */
+    uint64_t reaped_faults; /* grows with each child that ends, unless it ignores them */
+    bool ignores_children;
 };
 
 /* May wait for an exec to finish. */
 struct history task_history(int directory);
 /* False only if the process certainly has none. */
-bool task_may_have_children(int directory);
+bool task_may_have_children(int directory, pid_t process);
 
 struct lineage {
     pid_t process;

@@ -210,7 +210,8 @@ static const struct shortage {
          .why = "pmufs opens a user's events in a process with that user's rights. That process "
                 "could not be started, or was stopped or killed.",
          .fix = "Try again. If it lasts, check the process limits of the user and of pmufs "
-                "(ulimit -u, TasksMax=), and that pmufs has CAP_SETUID and CAP_SETGID.",
+                "(ulimit -u, TasksMax=), and that pmufs has CAP_SETUID and CAP_SETGID. "
+                "If no pmufs-helper process is left, restart pmufs.",
          .source = "pmufs(8)",
      }},
     {ANY_STEP,

@@ -107,7 +107,7 @@ int event_open(struct event *event, struct opener *opener, struct scope scope)
     result = attach_in_allowed_mode(event, &experiment, &restricted);
     if (result)
         return result;
-    event->onexec = event->spec->onexec;
+    event->awaits_exec = event->spec->onexec;
     sweep_prepare(event);
     event->finished = event->run = registry_next_serial();
     struct attempt attempt = experiment_attempt(&experiment, event->spec);

@@ -143,6 +143,7 @@ static void follow_cgroup(struct event *event)
         event->reopen_error = 0;
     if (event->exited && event->counter.open_parts) {
         event->exited = false;
+        event->has_returned = true;
         event->cgroup_id = id;
         pthread_mutex_lock(&registry_lock);
         retention_cancel(event);

@@ -110,6 +110,7 @@ bool target_is_current(const struct caller *caller, struct target *target, unsig
 bool target_has_vanished(struct target *target)
 {
     pthread_mutex_lock(&registry_lock);
+    target_check_number(target);
     bool kept = has_events(NULL, target) || (target->kept_for && task_exists(target->kept_for));
     pthread_mutex_unlock(&registry_lock);
     return !kept && !is_alive(target);

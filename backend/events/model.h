@@ -87,7 +87,6 @@ struct event {
     const void *first_watch;
     int error; /* as the kernel gave it */
     bool counts_tasks;
-    bool onexec;
     bool has_breakpoint;
     bool may_witness; /* see sweep.c */
     bool may_be_covered;
@@ -102,6 +101,7 @@ struct event {
     bool followed;
     bool released;
     bool exited;
+    bool awaits_exec;
     int read_error;
     pthread_mutex_t lock;
     struct watch *watch; /* of a task event, until it has exited */
@@ -124,6 +124,7 @@ struct event {
     struct counter *trackers;    /* likewise */
     unsigned recorder_holds;
     bool detached;
+    bool has_returned;
     int reopen_error;
     unsigned hotplug_epoch;
     uint64_t cgroup_id;

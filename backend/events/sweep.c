@@ -1,7 +1,7 @@
 /*
  * Most tasks sleep through most sweeps, and a task that has not run has counted nothing. So the
- * oldest event of a target is read as a witness: while its enabled time stands, the values last
- * read of the events that it covers are still the kernel's.
+ * oldest software event of a target is read as a witness: while its enabled time stands, the values
+ * last read of the events that it covers are still the kernel's.
  */
 #include "sweep.h"
 
@@ -26,9 +26,13 @@ struct witness {
 void sweep_prepare(struct event *event)
 {
     const struct spec *spec = event->spec;
-    /* A witness must be on every task that a later event can be on, and running. */
-    event->may_witness = event->counts_tasks && !event->counter.inexact_tries && !spec->nofork &&
-                         !spec->onexec && event->history.stack;
+    /*
+     * A witness must be on every task that a later event can be on. It must also be active whenever
+     * they run: an event that is not when its task exits lacks that last time slice.
+     */
+    bool always_active = event->counter.parts[0]->software && !event->recorders;
+    event->may_witness = event->counts_tasks && always_active && !event->counter.inexact_tries &&
+                         !spec->nofork && !spec->onexec && event->history.stack;
     /* Some tracepoints, such as sched_wakeup, count for a task while it is not running. */
     event->may_be_covered = true;
     for (size_t member = 0; member < spec->member_count; member++)
@@ -64,7 +68,7 @@ static void refresh(struct event *event, struct witness *witness)
     }
     event_refresh(event);
     if (!witness->stamp.witness && can_witness(event))
-        *witness = (struct witness){{event->run, counter_raw_enabled_ns(&event->counter)},
+        *witness = (struct witness){{event->run, counter_raw_time_ns(&event->counter)},
                                     event->finished,
                                     event->history.stack};
 }

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include "cgroup.h"
+#include "monitor.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -54,7 +55,8 @@ unsigned target_generation(const struct target *target)
 void target_keep_for(struct target *target, pid_t tid)
 {
     pthread_mutex_lock(&registry_lock);
-    target->kept_for = tid;
+    for (; target; target = target->parent)
+        target->kept_for = tid;
     pthread_mutex_unlock(&registry_lock);
 }
 
@@ -97,6 +99,9 @@ void target_check_number(struct target *target)
     if (target->handle >= 0 && !task_holds_number(target->handle)) {
         close_handle(target);
         target->gone = true;
+        for (struct event *event = target->events; event; event = event->hh.next)
+            if (event->error)
+                retention_schedule(event);
     }
     if (target->gone && !target->generation && task_exists(target->number))
         retire(target);

@@ -14,6 +14,8 @@ void event_refresh(struct event *event)
     if (!event->counter.open_parts)
         return;
     event->read_error = counter_read(&event->counter);
+    if (event->awaits_exec && counter_raw_time_ns(&event->counter))
+        event->awaits_exec = false;
     if (!(event->counter.read_format & PERF_FORMAT_LOST))
         return;
     for (size_t member = 0; member < event->spec->member_count; member++)
@@ -24,8 +26,7 @@ void event_refresh(struct event *event)
 
 bool event_is_armed(const struct event *event)
 {
-    return !event->error && !event->exited && event->onexec &&
-           !counter_raw_enabled_ns(&event->counter);
+    return !event->error && !event->exited && event->awaits_exec;
 }
 
 struct value event_value(const struct event *event, size_t member)
@@ -37,7 +38,7 @@ struct value event_value(const struct event *event, size_t member)
                           .has_times = !event->read_error,
                           .total = counter_total(counter, member)};
     bool starved = reading_is_starved(value.total.sum) || counter_is_evicted(counter);
-    if (starved && !value.error)
+    if ((starved || (event->exited && event->awaits_exec)) && !value.error)
         value.error = -ENODATA;
     if (event->exited)
         value.state = STATE_EXITED;
@@ -53,7 +54,10 @@ struct value event_value(const struct event *event, size_t member)
 /* Children that still count keep the sentinel from telling that the kernel dropped their parent. */
 static bool runs_setuid_program(const struct event *event, struct program now)
 {
-    if (program_equals(now, event->program))
+    /* The bits do nothing under no_new_privs, or on a nosuid mount. */
+    bool unchanged =
+        now.dumpable && now.task_uid == event->task_uid && now.task_gid == event->task_gid;
+    if (unchanged || program_equals(now, event->program))
         return false;
     return ((now.mode & S_ISUID) && now.uid != event->task_uid) ||
            ((now.mode & S_ISGID) && now.gid != event->task_gid);
@@ -69,19 +73,39 @@ static void observe_samples(struct event *event, size_t member, struct observati
     seen->unrecorded += totals.unrecorded;
 }
 
+static const struct finding never_started = {
+    .cause = "never-started",
+    .why = "An :onexec event starts at an exec, and there was none, so it has no value.",
+    .evidence = "every task has exited, and the event was never enabled",
+    .fix = "check that the command exists, and that the shell which runs mkdir then execs it",
+    .source = "perf_event_open(2), enable_on_exec"};
+
+static const struct finding cgroup_returned = {
+    .cause = "cgroup-returned",
+    .certainty = CERTAINTY_NOTE,
+    .why = "The cgroup was made anew, and what ran in it before the event was reopened is missing. "
+           "That takes from under a millisecond to some tens.",
+    .evidence = "the path has had more than one cgroup since mkdir",
+    .fix = "to miss nothing, count a parent cgroup that stays",
+    .source = "pmufs(5)"};
+
 void event_findings(struct event *event, size_t member, struct program program,
                     struct findings *findings)
 {
     findings_add_all(findings, &event->findings);
     if (event->error)
         return;
+    if (event->exited && event->awaits_exec)
+        findings_add(findings, &never_started);
+    if (event->has_returned)
+        findings_add(findings, &cgroup_returned);
     const struct counter *counter = &event->counter;
     size_t first = member == WHOLE_GROUP ? event->rows[0].member : member;
     size_t end = member == WHOLE_GROUP ? event->spec->member_count : member + 1;
     struct value value = event_value(event, first);
     bool task = event->counts_tasks;
     struct observation seen = {
-        .starved = value.error == -ENODATA,
+        .starved = value.error == -ENODATA && !event->awaits_exec,
         .enabled_ns = value.total.sum.enabled_ns,
         .running_ns = value.total.sum.running_ns,
         .inexact_tries = counter->inexact_tries,

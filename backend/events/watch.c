@@ -20,6 +20,7 @@ struct watch {
     /* Under the registry lock. */
     unsigned references;
     bool started;
+    uint64_t met_in_round;
     size_t awaited;       /* one at a time: the watch lasts for as long as any of them does */
     int polled;           /* the descriptor that is in epoll, or -1 */
     struct event *events; /* that have yet to be told of the end */
@@ -78,15 +79,18 @@ bool watch_has_ended(struct watch *watch, bool look)
 
 void watches_catch_up(void)
 {
-    /* Each call returns those that have waited longest, so a batch with nothing new is the end. */
+    /* epoll goes round its ready list, so a watch that is met twice means that all have been. */
+    static uint64_t round;
     struct epoll_event ready[BATCH];
     pthread_mutex_lock(&registry_lock);
+    round++;
     for (bool more = true; more;) {
         int count = epoll_wait(endings, ready, BATCH, 0);
         more = false;
         for (int i = 0; i < count; i++) {
             struct watch *watch = ready[i].data.ptr;
-            more |= !watch->ended && count == BATCH;
+            more |= count == BATCH && (!watch->ended || watch->met_in_round != round);
+            watch->met_in_round = round;
             advance(watch);
         }
     }
@@ -163,11 +167,13 @@ int watch_obtain(struct event *event, int directory, struct sentinels **unfilled
      */
     struct watch *watch = borrow_latest(event);
     bool forks = event->target->kind == TARGET_PROCESS && !event->spec->nofork;
-    bool childless = watch && !(forks && task_may_have_children(directory));
+    bool childless = watch && !(forks && task_may_have_children(directory, event->target->number));
     event->history = task_history(directory);
     *unfilled = NULL;
-    if (childless && event->history.stack && event->history.stack == watch->history.stack &&
-        (!forks || event->history.reaped_faults == watch->history.reaped_faults)) {
+    const struct history *now = &event->history;
+    if (childless && now->stack && now->stack == watch->history.stack &&
+        (!forks ||
+         (now->reaped_faults == watch->history.reaped_faults && !now->ignores_children))) {
         event->watch = watch;
         return 0;
     }

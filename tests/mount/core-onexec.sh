@@ -29,3 +29,11 @@ wrapper=$!
 wait $wrapper
 assert_file "$PMU/$wrapper/$WATCH:onexec/count" 123
 assert_file "$PMU/$wrapper/$calls:onexec/count" "$(perf_count $calls workload write 123)"
+
+# With no exec, nothing was measured.
+workload_start
+mkdir "$PMU/$PID/$WATCH:onexec"
+workload_end "$PID"
+wait_state "$PMU/$PID/$WATCH:onexec" exited
+assert_errno ENODATA cat "$PMU/$PID/$WATCH:onexec/count"
+assert_cause "$PMU/$PID/$WATCH:onexec" never-started

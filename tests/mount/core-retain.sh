@@ -21,3 +21,9 @@ wait_until not test -e "$PMU/$PID/$WATCH"
 assert_between $(($(now_ms) - started)) 1990 1e6 "milliseconds until it was removed"
 wait_until not test -e "$PMU/$PID"
 assert_file "$living/count" 3
+
+# So does a refusal, once its process is gone.
+workload_start
+refute mkdir "$PMU/$PID/no-such-event"
+workload_end "$PID"
+wait_until not test -e "$PMU/$PID"

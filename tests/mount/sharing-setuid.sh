@@ -51,3 +51,12 @@ refute_grep setuid-exec "$event/error"
 workload_end "$PID"
 wait_state "$event" exited
 refute_grep setuid-exec "$event/error"
+
+# Nor a setuid bit that has no effect.
+workload_start as-user 1000 setpriv --no-new-privs
+event=$PMU/$PID/$WATCH
+alice mkdir "$event"
+tell "$PID" exec "$program" serve
+wait_until workload tell "$PID" write 3 2>/dev/null
+assert_file "$event/count" 3
+refute_grep setuid-exec "$event/error"

@@ -69,10 +69,11 @@ static inline void text_add_piece(struct text *text, struct piece piece)
 struct row {
     unsigned member;
     bool has_scale;
-    const char *name;    /* GROUP/MEMBER, or the event's */
-    struct piece field;  /* the name as a column of `stat`, between tabs */
-    struct piece ending; /* the last two columns */
-    struct piece labels; /* those of `metrics.prom` that are not the target's */
+    unsigned short event_label_length; /* the first of `labels` */
+    const char *name;                  /* GROUP/MEMBER, or the event's */
+    struct piece field;                /* the name as a column of `stat`, between tabs */
+    struct piece ending;               /* the last two columns */
+    struct piece labels;               /* those of `metrics.prom` that are not the target's */
 };
 
 /* What a sweep touches comes first, up to `account`, so that it takes few cache lines. */

@@ -9,6 +9,7 @@
 struct ends {
     size_t field;
     size_t ending;
+    size_t event_label;
     size_t labels;
     size_t name;
 };
@@ -33,6 +34,7 @@ static struct ends write_strings(const struct event *event, size_t member, struc
     ends.ending = out->length;
     text_add(out, ",event=");
     escape_prometheus(out, text_string(&name));
+    ends.event_label = out->length;
     text_printf(out, ",mode=\"%s\",owner=\"%u\"", mode ? mode : "", event->owner.uid);
     if (spec && spec->members[member].unit) {
         text_add(out, ",unit=");
@@ -70,6 +72,7 @@ int rows_prepare(struct event *event)
         rows[i] = (struct row){
             .member = first + i,
             .has_scale = spec && spec->members[first + i].scale != 1,
+            .event_label_length = (unsigned short)(ends[i].event_label - ends[i].ending),
             .name = bytes + ends[i].labels,
             .field = {bytes + start, ends[i].field - start},
             .ending = {bytes + ends[i].field, ends[i].ending - ends[i].field},

@@ -18,15 +18,19 @@ static const struct {
     const char *name;
     const char *type;
     const char *help;
+    bool all_labels; /* else only the two that identify an event, which keeps a scrape small */
 } families[FAMILY_COUNT] = {
-    {"pmufs_events_total", "counter", "Events counted, scaled for multiplexing."},
-    {"pmufs_event_enabled_seconds_total", "counter", "Time for which the event was enabled."},
-    {"pmufs_event_running_seconds_total", "counter", "Time for which the event had a counter."},
-    {"pmufs_event_up", "gauge", "1 if the event is counting, else 0."},
+    {"pmufs_events_total", "counter", "Events counted, scaled for multiplexing.", true},
+    {"pmufs_event_enabled_seconds_total", "counter", "Time for which the event was enabled.",
+     false},
+    {"pmufs_event_running_seconds_total", "counter", "Time for which the event had a counter.",
+     false},
+    {"pmufs_event_up", "gauge", "1 if the event is counting, else 0.", true},
 };
 
 /* Where a row's labels, and then its value in each family, end in `pieces`. */
 struct series {
+    size_t identity_end;
     size_t ends[1 + FAMILY_COUNT];
 };
 
@@ -68,7 +72,6 @@ static void gather_labels(struct gathered *gathered, const struct row *row)
     text_add_bytes(out, gathered->target_label.data, gathered->target_label.length);
     text_add_piece(out, row->labels);
     text_add_bytes(out, gathered->process_label.data, gathered->process_label.length);
-    text_add(out, "} ");
 }
 
 static void visit(struct sweep *sweep, struct event *event)
@@ -80,6 +83,8 @@ static void visit(struct sweep *sweep, struct event *event)
     FOR_EACH_ROW (row, event) {
         struct value value = event_value(event, row->member);
         struct series series;
+        series.identity_end =
+            pieces->length + gathered->target_label.length + row->event_label_length;
         gather_labels(gathered, row);
         series.ends[0] = pieces->length;
         if (!value.error)
@@ -110,7 +115,9 @@ static void write_family(const struct gathered *gathered, enum family family, st
         const size_t *ends = rows[i].ends;
         if (ends[family + 1] > ends[family]) {
             text_add_bytes(out, name, name_length);
-            text_add_bytes(out, pieces + start, ends[0] - start);
+            text_add_bytes(out, pieces + start,
+                           (families[family].all_labels ? ends[0] : rows[i].identity_end) - start);
+            text_add(out, "} ");
             text_add_bytes(out, pieces + ends[family], ends[family + 1] - ends[family]);
             text_add_char(out, '\n');
         }

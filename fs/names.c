@@ -95,7 +95,8 @@ static int make_event(fuse_req_t request, struct caller *caller, struct node *di
 {
     struct event *event = NULL;
     int result = caller->user.root ? 0 : request_add_groups(request, &caller->user);
-    if (!result)
+    /* The mkdir is about to meet the descriptor limit itself, and will explain it. */
+    if (!result || result == -EMFILE)
         result = event_create(caller, directory->is.target, name, &event);
     free(caller->user.groups);
     if (result)

@@ -36,6 +36,9 @@ static int check_open(const struct caller *caller, const struct node *node, int 
         return result;
     if ((flags & O_ACCMODE) != O_RDONLY && !(node->is.file && node->is.file->take_input))
         return -EACCES;
+    /* A reader must not take their own events for everyone's. */
+    if (caller->may_be_reader && !node->is.event && node->is.file && node->is.file->count_rows)
+        return -EMFILE;
     return file_check_access(&node->is, caller);
 }
 

@@ -19,7 +19,12 @@ int request_add_groups(fuse_req_t request, struct credentials *user)
         if (!groups)
             return -ENOMEM;
         /* Where they cannot be read, the caller does without them, and so has fewer rights. */
+        errno = 0;
         int count = fuse_req_getgroups(request, room, groups);
+        if (count < 0 && (errno == EMFILE || errno == ENFILE)) {
+            free(groups);
+            return -EMFILE;
+        }
         if (count <= room) {
             user->groups = groups;
             user->group_count = count < 0 ? 0 : (size_t)count;
@@ -37,7 +42,9 @@ static int find_readers_group(fuse_req_t request, struct caller *caller)
     for (size_t i = 0; i < user.group_count; i++)
         caller->reader |= user.groups[i] == options.readers;
     free(user.groups);
-    return result;
+    /* At the descriptor limit their own files, which say so, must still open. */
+    caller->may_be_reader = result == -EMFILE;
+    return caller->may_be_reader ? 0 : result;
 }
 
 /* Reading groups from /proc costs more than a request does, and one cat makes several of those. */
@@ -56,7 +63,7 @@ static int recall_readers_group(fuse_req_t request, struct caller *caller)
         return 0;
     }
     int result = find_readers_group(request, caller);
-    if (!result)
+    if (!result && !caller->may_be_reader)
         *verdict = (struct verdict){*caller, now + VERDICT_LIFE_NS};
     return result;
 }

@@ -10,5 +10,4 @@ int command_snapshot(int argc, char **argv);
  * Opens `name` on this process or on the whole system as mkdir would, and writes its `error`, a
  * blank line and its `info`. Returns 0 if it opened, else -errno.
  */
-int explain_live(const struct host *host, const char *name, enum target_kind kind,
-                 struct text *out);
+int explain_live(const char *name, enum target_kind kind, struct text *out);

@@ -20,8 +20,9 @@ const struct host *registry_host(void);
 
 struct caller {
     struct credentials user;
-    pid_t tid;   /* 0 if the daemon cannot see it */
-    bool reader; /* may read everyone's counts */
+    pid_t tid;          /* 0 if the daemon cannot see it */
+    bool reader;        /* may read everyone's counts */
+    bool may_be_reader; /* there was no descriptor to find that out with */
 };
 
 /* 1 if the task has CAP_SYS_ADMIN, 0 if not, or -ENOMEM. Asking in which namespace costs more. */

@@ -155,7 +155,7 @@ static int answer(const struct host *host, const struct question *question)
     bool converted = spec_directory_name(question->event, &directory);
     const char *name = text_string(&directory);
     int result = question->root ? explain_recorded(host, question, name, &out)
-                                : explain_live(host, name, question->kind, &out);
+                                : explain_live(name, question->kind, &out);
     if (converted)
         findings_write_line(&out, "directory", name);
     if (out.error || directory.error)

@@ -26,9 +26,8 @@ static int explain_event(const struct caller *caller, struct event *event, struc
     return result;
 }
 
-int explain_live(const struct host *host, const char *name, enum target_kind kind, struct text *out)
+int explain_live(const char *name, enum target_kind kind, struct text *out)
 {
-    (void)host;
     struct caller caller = {.user = {.uid = geteuid(), .gid = getegid()}, .tid = getpid()};
     int result = helpers_init();
     if (!result)

@@ -2,7 +2,7 @@
 # The soft limit on descriptors is raised, and with none left every refusal can still be read.
 . "$TESTS/lib.sh"
 
-WRAPPER='prlimit --nofile=32:300' daemon_start -o allow_other
+WRAPPER='prlimit --nofile=32:300' daemon_start -o allow_other,readers=2000
 assert_grep '^Max open files +300 +300 ' "/proc/$DAEMON/limits"
 workload_start as-user 1000
 target=$PMU/$PID
@@ -22,6 +22,8 @@ assert_cause "$PMU/system/task-clock" fd-limit
 assert_errno EMFILE as-user 1000 mkdir "$target/minor-faults"
 as-user 1000 cat "$PMU/error" >error
 assert_cause . fd-limit
+# Their groups cannot be read now, and a reader must not be shown too little in silence.
+assert_errno EMFILE as-user 1002:1002,2000 cat "$PMU/metrics.prom"
 
 tell "$PID" write 5
 assert_file "$target/$WATCH/count" 5

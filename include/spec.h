@@ -20,6 +20,12 @@ static inline bool target_kind_is_task(enum target_kind kind)
     return kind == TARGET_PROCESS || kind == TARGET_THREAD;
 }
 
+static inline bool attr_is_clock(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_SOFTWARE &&
+           (attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
 /* One event of a group, or the only one. */
 struct member {
     char *name;     /* as typed; in a group, without the modifiers of the whole */

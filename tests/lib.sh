@@ -185,6 +185,22 @@ workload_start() {
     wait_until workload tell $PID sleep 0 2>/dev/null
 }
 
+# A case can choose the next PID of its namespace. The daemon is held, or a new thread might take it.
+_start_with_pid() {
+    _wanted=$1
+    shift
+    kill -STOP "$DAEMON"
+    wait_until not grep -qs '^State:.[^T]' "/proc/$DAEMON"/task/*/status
+    echo $((_wanted - 1)) >/proc/sys/kernel/ns_last_pid
+    workload_start "$@"
+    kill -CONT "$DAEMON"
+    [ "$PID" = "$_wanted" ] || { workload_end "$PID" && false; }
+}
+
+workload_start_as() {
+    wait_until _start_with_pid "$@"
+}
+
 # tell TASK COMMAND...: returns when the commands are done
 tell() {
     workload tell "$@" || fail "workload tell $*"

@@ -55,7 +55,7 @@ int rows_prepare(struct event *event)
     while (spec && spec->members[first].hidden)
         first++;
     unsigned count = spec ? (unsigned)spec->member_count - first : 1;
-    if (count > GROUP_MEMBER_LIMIT)
+    if (!count || count > GROUP_MEMBER_LIMIT)
         return -E2BIG;
     struct ends ends[GROUP_MEMBER_LIMIT];
     SCOPED_TEXT strings = {0};

@@ -35,11 +35,6 @@ static bool is_software(const struct perf_event_attr *attr, uint64_t first, uint
     return attr->type == PERF_TYPE_SOFTWARE && (attr->config == first || attr->config == second);
 }
 
-static bool is_clock(const struct perf_event_attr *attr)
-{
-    return is_software(attr, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_TASK_CLOCK);
-}
-
 static bool has_address(const struct perf_event_attr *attr)
 {
     return attr->type == PERF_TYPE_BREAKPOINT ||
@@ -88,7 +83,7 @@ static int check_modes(struct request *request, const struct event *event, bool 
              .why = say(request, "%s happens only in kernel mode, so with :u it stays at 0.",
                         event->resolved),
              .fix = "drop :u", .source = "Linux, perf_exclude_event and perf_tp_event_match");
-    if (is_clock(attr) && (attr->exclude_user || attr->exclude_kernel) && !attr->sample_period)
+    if (attr_is_clock(attr) && (attr->exclude_user || attr->exclude_kernel) && !attr->sample_period)
         NOTE(request, .cause = "mode-ignored",
              .why = say(request,
                         "The count of %s covers user and kernel mode, whatever the name "
@@ -125,7 +120,7 @@ int event_finish(struct request *request, struct event *event)
         for (struct encoding *encoding = first; encoding; encoding = encoding->next)
             encoding->attr.exclude_guest = true;
 
-    if (is_clock(&first->attr))
+    if (attr_is_clock(&first->attr))
         event->unit = "ns";
     bool never_filters =
         event->source == SOURCE_UNCORE || (first->pmu && strcmp(first->pmu, "msr") == 0);

@@ -15,10 +15,11 @@ static atomic_bool loaded;
  * The library is loaded when a name first needs it. Its tables take 2 MB and a millisecond to
  * relocate, which is half of the daemon's size and start-up time.
  */
-#define LIBPFM_FUNCTIONS(X)                                                                        \
-    X(initialize)                                                                                  \
-    X(strerror) X(get_pmu_info) X(get_event_info) X(get_event_next) X(get_event_attr_info)         \
-        X(find_event) X(get_os_event_encoding)
+/* clang-format off */
+#define LIBPFM_FUNCTIONS(X) \
+    X(initialize) X(strerror) X(get_pmu_info) X(get_event_info) X(get_event_next) \
+    X(get_event_attr_info) X(find_event) X(get_os_event_encoding)
+/* clang-format on */
 #define DECLARE(name) __typeof__(pfm_##name) *(name);
 #define LOOK_UP(name) pfm.name = dlsym(library, "pfm_" #name);
 static struct {

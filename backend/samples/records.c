@@ -1,12 +1,8 @@
 #include "records.h"
 
-#include <time.h>
+#include "spec.h"
 
-static bool is_clock(const struct perf_event_attr *attr)
-{
-    return attr->type == PERF_TYPE_SOFTWARE &&
-           (attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK);
-}
+#include <time.h>
 
 struct layout layout_of(const struct perf_event_attr *attr)
 {
@@ -21,9 +17,9 @@ struct layout layout_of(const struct perf_event_attr *attr)
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
                   (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
         .period = attr->sample_period,
-        .timed = is_clock(attr),
+        .timed = attr_is_clock(attr),
         /* The kernel turns the frequency of a clock into a fixed period. */
-        .weighted = varies && !is_clock(attr),
+        .weighted = varies && !attr_is_clock(attr),
     };
 }
 

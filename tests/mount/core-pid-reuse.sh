@@ -3,26 +3,18 @@
 # builds: plain asan tsan
 . "$TESTS/lib.sh"
 
-# The case has a PID namespace of its own, in which it can choose the next PID. A new thread of the
-# daemon may take that first; it is given another try once the thread has gone.
-start_with_pid() {
-    echo $(($1 - 1)) >/proc/sys/kernel/ns_last_pid
-    workload_start
-    [ "$PID" = "$1" ] || { workload_end "$PID" && false; }
-}
-
 daemon_start
 number=25000
 event=$PMU/$number/$WATCH
 
-wait_until start_with_pid $number
+workload_start_as $number
 mkdir "$event" "$PMU/$number/cs"
 tell $number write 11
 exec 3<"$event/count"
 assert_file "$event/count" 11
 workload_end $number
 
-wait_until start_with_pid $number
+workload_start_as $number
 assert_errno ENOENT cat "$event/count"
 assert_file "$PMU/$number~1/$WATCH/count" 11
 mkdir "$event"
@@ -36,7 +28,7 @@ assert_eq "$old" 11 "the count through a descriptor that was opened for the old 
 # This time a child of the old process is still being counted.
 child=$(tell $number child)
 workload_end $number
-wait_until start_with_pid $number
+workload_start_as $number
 mkdir "$event"
 tell $number write 33
 tell "$child" write 200

@@ -59,9 +59,7 @@ assert_errno ENOENT bob stat --cached=always "$target"
 # They stay so when another user's process gets the number, and rights over it do not carry over.
 number=$PID
 rm ".workload-$number"
-echo $((number - 1)) >/proc/sys/kernel/ns_last_pid
-workload_start as-user 1001
-assert_eq "$PID" "$number" "the reused number"
+workload_start_as "$number" as-user 1001
 assert_errno EACCES alice mkdir "$target/task-clock"
 bob mkdir "$target/$WATCH"
 tell "$PID" write 2

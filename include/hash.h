@@ -5,6 +5,12 @@
 #include <uthash.h>
 #include <utlist.h>
 
+/* Each target has two tables, and most hold a few items. */
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#define HASH_INITIAL_NUM_BUCKETS 4U
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 2U
+
 #define HASH_ADDED(item) ((item)->hh.tbl != NULL)
 
 /* The analyser does not know that an item is in its container, and reports the paths where not. */

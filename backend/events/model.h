@@ -129,6 +129,8 @@ struct event {
     int reopen_error;
     unsigned hotplug_epoch;
     uint64_t cgroup_id;
+    struct program latest_program;
+    struct stamp latest_program_stamp;
 
     /* Under the registry lock. */
     struct event *watch_prev;

@@ -42,6 +42,11 @@ void sweep_prepare(struct event *event)
     event->first_watch = event->watch;
 }
 
+static bool stamp_equals(struct stamp a, struct stamp b)
+{
+    return a.witness == b.witness && a.enabled_ns == b.enabled_ns;
+}
+
 static bool can_witness(const struct event *event)
 {
     const struct counter *counter = &event->counter;
@@ -60,8 +65,7 @@ static void refresh(struct event *event, struct witness *witness)
 {
     lifetime_follow(event, false);
     if (is_covered(event, witness)) {
-        if (event->stamp.witness != witness->stamp.witness ||
-            event->stamp.enabled_ns != witness->stamp.enabled_ns)
+        if (!stamp_equals(event->stamp, witness->stamp))
             event_refresh(event);
         event->stamp = witness->stamp;
         return;
@@ -81,12 +85,32 @@ static void begin_target(struct sweep *sweep, struct target *target)
     if (sweep->target_path.error)
         sweep->out->error = sweep->target_path.error;
     sweep->new_target = true;
+}
 
-    bool look = sweep->wants_findings && target_kind_is_task(target->kind);
-    int directory = look ? target_open_directory(target) : -1;
-    sweep->program = directory < 0 ? (struct program){0} : task_program(directory);
-    if (directory >= 0)
+/*
+ * Looks at the task itself, without the event's lock, since a task can keep those who look waiting.
+ * The first event of a target remembers its program for as long as no task runs.
+ */
+static void inspect_task(struct sweep *sweep, struct event *event, struct stamp now)
+{
+    bool known = now.witness && stamp_equals(now, event->latest_program_stamp);
+    bool look = sweep->new_target && !known;
+    if (sweep->new_target)
+        sweep->program = known ? event->latest_program : (struct program){0};
+    if (!event->counts_tasks || !(look || event->exited))
+        return;
+    pthread_mutex_unlock(&event->lock);
+    lifetime_inspect(event);
+    int directory = look ? target_open_directory(event->target) : -1;
+    if (directory >= 0) {
+        sweep->program = task_program(directory);
         close(directory);
+    }
+    slow_lock(&event->lock);
+    if (directory >= 0) {
+        event->latest_program = sweep->program;
+        event->latest_program_stamp = now;
+    }
 }
 
 static void prefetch(const void *start, size_t size)
@@ -136,11 +160,8 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
         slow_lock(&event->lock);
         if (!event->removed)
             refresh(event, &witness);
-        if (sweep->wants_findings && event->exited) {
-            pthread_mutex_unlock(&event->lock);
-            lifetime_inspect(event);
-            slow_lock(&event->lock);
-        }
+        if (sweep->wants_findings)
+            inspect_task(sweep, event, witness.stamp);
         if (!event->removed) {
             sweep->visit(sweep, event);
             sweep->new_target = false;

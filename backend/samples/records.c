@@ -4,6 +4,11 @@
 
 #include <time.h>
 
+/* PERF_RECORD_MMAP2: header, ids, range, file, protection, eight bytes of name, and the time. */
+enum {
+    SHORTEST_MAPPING_RECORD = 8 + 8 + 24 + 24 + 8 + 8 + 8
+};
+
 struct layout layout_of(const struct perf_event_attr *attr)
 {
     /*
@@ -35,7 +40,9 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
         return;
     }
     attr->sample_type = PERF_SAMPLE_TIME;
-    attr->wakeup_watermark = 1;
+    /* Every mapping wakes the daemon. Forks and exits are shorter, and a wake-up costs their task.
+     */
+    attr->wakeup_watermark = SHORTEST_MAPPING_RECORD - 1;
     attr->mmap = 1;
     attr->mmap2 = 1;
     attr->comm = 1;

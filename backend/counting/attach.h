@@ -28,7 +28,7 @@ int attach_try(const struct host *host, struct opener *opener, struct scope scop
 int attach_tasks(struct attach *attach);
 int attach_cpus(struct attach *attach);
 int attach_fail(struct attach *attach, enum step step, int result);
-/* On failure the part is left closed. */
+/* On failure the part is left closed, unless it is a task's and a ring failed. */
 int attach_open_part(struct attach *attach, struct part *part);
 /* Closes a part that may be opened again at once. */
 void attach_discard_part(struct attach *attach, struct part *part);

@@ -136,6 +136,11 @@ int target_open_directory(struct target *target)
 {
     if (target->kind == TARGET_CGROUP)
         return cgroup_open(target->cgroup_path);
+    pthread_mutex_lock(&registry_lock);
+    bool tied = target->handle >= 0;
+    pthread_mutex_unlock(&registry_lock);
+    if (!tied)
+        return -ESRCH;
     /* If the task still holds its number afterwards, the directory is its own. */
     int directory = task_open(target->number);
     pthread_mutex_lock(&registry_lock);

@@ -126,14 +126,16 @@ void watches_collect_ended(void (*ended)(struct event *event))
 {
     struct epoll_event ready;
     pthread_mutex_lock(&registry_lock);
-    struct watch *watch = epoll_wait(endings, &ready, 1, 0) == 1 ? ready.data.ptr : NULL;
-    if (watch) {
-        watch->references++;
-        advance(watch);
+    if (epoll_wait(endings, &ready, 1, 0) != 1) {
+        pthread_mutex_unlock(&registry_lock);
+        return;
     }
-    if (watch && watch->ended)
+    struct watch *watch = ready.data.ptr;
+    watch->references++;
+    advance(watch);
+    if (watch->ended)
         stop_polling(watch);
-    while (watch && watch->ended && watch->events) {
+    while (watch->ended && watch->events) {
         struct event *event = watch->events;
         unlist(watch, event);
         event_get(event);
@@ -142,8 +144,7 @@ void watches_collect_ended(void (*ended)(struct event *event))
         pthread_mutex_lock(&registry_lock);
     }
     pthread_mutex_unlock(&registry_lock);
-    if (watch)
-        put(watch);
+    put(watch);
 }
 
 static struct watch *borrow_latest(const struct event *event)

@@ -72,7 +72,8 @@ static void serve_while_on_duty(struct fuse_buf *buffer)
         if (size == -EINTR || size == -EAGAIN || size == -ENOMEM)
             continue;
         if (size <= 0) {
-            failure = size;
+            /* The mount ended just as the kernel was handing over a request. */
+            failure = size == -ECONNABORTED ? 0 : size;
             stopping = true;
             kill(getpid(), SIGTERM);
         } else if (!turns_defer(buffer)) {

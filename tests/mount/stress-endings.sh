@@ -92,6 +92,14 @@ daemon_wait
 readers_end 1
 umount "$PMU" 2>/dev/null || :
 
+# An unmount that overtakes a request gives this errno. LeakSanitizer cannot end under a tracer.
+if [ -z "$SANITIZER" ]; then
+    daemon_start
+    strace -f -p "$DAEMON" -o /dev/null -P /dev/fuse -e inject=read:error=ECONNABORTED 2>/dev/null &
+    wait_until not mounted "$PMU"
+    daemon_wait
+fi
+
 daemon_start
 begin
 daemon_kill

@@ -78,26 +78,31 @@ static bool explain_missing_call(const struct attempt *attempt, struct findings 
     return true;
 }
 
-static bool counts_kernel_mode(const struct spec *spec)
+static bool counts_kernel_mode(const struct spec *spec, size_t member)
+{
+    return !spec->variants[0].attrs[member].exclude_kernel;
+}
+
+static bool is_kernel_only(const struct spec *spec, size_t member)
+{
+    return spec->members[member].kernel_only;
+}
+
+static bool takes_all_modes_only(const struct spec *spec, size_t member)
+{
+    return spec->members[member].all_modes_only;
+}
+
+static bool is_clock(const struct spec *spec, size_t member)
+{
+    return attr_is_clock(&spec->variants[0].attrs[member]);
+}
+
+/* Takes NULL, for a refusal of the target itself. */
+static bool any_member(const struct spec *spec, bool (*holds)(const struct spec *, size_t))
 {
     for (size_t i = 0; spec && i < spec->member_count; i++)
-        if (!spec->variants[0].attrs[i].exclude_kernel)
-            return true;
-    return false;
-}
-
-static bool is_empty_in_user_mode(const struct spec *spec)
-{
-    for (size_t i = 0; i < spec->member_count; i++)
-        if (spec->members[i].kernel_only)
-            return true;
-    return false;
-}
-
-static bool takes_all_modes_only(const struct spec *spec)
-{
-    for (size_t i = 0; i < spec->member_count; i++)
-        if (spec->members[i].all_modes_only)
+        if (holds(spec, i))
             return true;
     return false;
 }
@@ -130,7 +135,8 @@ static int level_needed(const struct attempt *attempt)
         return LEVEL_WHOLE_CPUS;
     const struct spec *spec = attempt->spec;
     bool needs_kernel =
-        counts_kernel_mode(spec) && (is_empty_in_user_mode(spec) || takes_all_modes_only(spec));
+        any_member(spec, counts_kernel_mode) &&
+        (any_member(spec, is_kernel_only) || any_member(spec, takes_all_modes_only));
     return needs_kernel ? LEVEL_KERNEL_MODE : LEVEL_USER_MODE;
 }
 
@@ -178,10 +184,10 @@ static bool explain_kernel_mode(const struct attempt *attempt, const struct fail
     struct inquiry event = refused_event(attempt, failure);
     if (!paranoid_is_above(attempt, LEVEL_KERNEL_MODE, &draft))
         return false;
-    if (is_empty_in_user_mode(attempt->spec))
+    if (any_member(attempt->spec, is_kernel_only))
         draft.why = "The event happens in kernel mode only, which perf_event_paranoid keeps for "
                     "privileged users. In user mode it would always read 0.";
-    else if (takes_all_modes_only(attempt->spec))
+    else if (any_member(attempt->spec, takes_all_modes_only))
         draft.why = "This PMU cannot leave out kernel mode, which perf_event_paranoid keeps for "
                     "privileged users.";
     else
@@ -274,7 +280,7 @@ static bool explain_by_probing(const struct attempt *attempt, const struct failu
         explain_other_owner(attempt, findings);
         return true;
     }
-    return failure->error == EACCES && counts_kernel_mode(attempt->spec) &&
+    return failure->error == EACCES && any_member(attempt->spec, counts_kernel_mode) &&
            experiment_try_dummy(attempt, true, true) == -EACCES &&
            explain_kernel_mode(attempt, failure, findings);
 }
@@ -288,7 +294,8 @@ static bool explain_from_record(const struct attempt *attempt, const struct fail
         return true;
     if (!target_kind_is_task(attempt->kind))
         return explain_whole_cpus(attempt, findings);
-    return counts_kernel_mode(attempt->spec) && explain_kernel_mode(attempt, failure, findings);
+    return any_member(attempt->spec, counts_kernel_mode) &&
+           explain_kernel_mode(attempt, failure, findings);
 }
 
 bool explain_access(const struct attempt *attempt, const struct failure *failure,
@@ -316,6 +323,9 @@ void note_user_only(const struct attempt *attempt, struct findings *findings)
                "kernel.perf_event_paranoid=1. To ask for user mode alone, add :u.",
         .source = PARANOID_SOURCE,
     };
+    if (any_member(attempt->spec, is_clock))
+        draft.why = "The kernel does not let this user count kernel mode, so only user mode is "
+                    "counted and sampled. A clock's count covers both modes all the same.";
     draft_quote(&draft, "with kernel mode it gave EACCES");
     quote_sysctl(attempt->host, "perf_event_paranoid", &draft);
     draft_file(&draft, findings);

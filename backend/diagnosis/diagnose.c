@@ -48,6 +48,11 @@ static void admit_unknown(const struct attempt *attempt, const struct failure *f
     }
     quote_machine(host_facts(attempt->host), &draft);
     quote_missing_facts(attempt->host, &draft);
+    int foretold = attempt->spec && !host_is_live(attempt->host) ? rules_predict(attempt) : 0;
+    if (foretold)
+        draft_advise(&draft,
+                     "The recorded facts foretell %s instead: leave out --errno to see why.",
+                     errno_name(foretold));
     /* A note on the name, such as default-umask, would pass for the cause if it came first. */
     struct findings notes = *findings;
     *findings = (struct findings){0};
@@ -79,7 +84,9 @@ void diagnose_opened(const struct attempt *attempt, bool restricted, struct find
 
 int diagnose_predict(const struct attempt *attempt, int seen, struct findings *findings)
 {
-    int error = seen ? seen : rules_predict(attempt);
+    int foretold = rules_predict(attempt);
+    /* mkdir gives EOPNOTSUPP for the kernel's ENOENT, so that may be what was seen. */
+    int error = !seen || (seen == EOPNOTSUPP && foretold == ENOENT) ? foretold : seen;
     if (error)
         diagnose_failure(attempt, &(struct failure){.error = error, .step = STEP_OPEN, .cpu = -1},
                          findings);

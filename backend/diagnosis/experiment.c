@@ -6,10 +6,17 @@ static const struct {
     const char *word;
     enum modifier_kind kind;
 } modifier_words[] = {
-    {"u", MODIFIER_MODE},       {"k", MODIFIER_MODE},    {"h", MODIFIER_MODE},
-    {"mg", MODIFIER_GUEST},     {"mh", MODIFIER_GUEST},  {"precise", MODIFIER_PRECISION},
-    {"period", MODIFIER_RATE},  {"freq", MODIFIER_RATE}, {"stack", MODIFIER_STACK},
-
+    {"u", MODIFIER_MODE},
+    {"k", MODIFIER_MODE},
+    {"h", MODIFIER_MODE},
+    {"mg", MODIFIER_GUEST},
+    {"mh", MODIFIER_GUEST},
+    {"precise", MODIFIER_PRECISION},
+    {"period", MODIFIER_RATE},
+    {"freq", MODIFIER_RATE},
+    {"stack", MODIFIER_STACK},
+    {"addr", MODIFIER_ADDRESS},
+    {"hw_smpl", MODIFIER_PRECISION},
     {"t", MODIFIER_ANY_THREAD},
 };
 

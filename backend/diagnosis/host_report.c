@@ -71,8 +71,8 @@ static void write_libpfm_pmus(const struct host *host, struct findings *findings
     SCOPED_TEXT lines = {0};
     SCOPED_TEXT value = {0};
     int result = spec_write_libpfm_pmus(host, &lines);
-    for (const char *name = text_string(&lines); *name; name += strspn(name, "\r\n")) {
-        size_t length = strcspn(name, "\r\n");
+    for (const char *name = text_string(&lines); *name; name += strspn(name, "\n")) {
+        size_t length = strcspn(name, "\n");
         text_printf(&value, "%s%.*s", value.length ? ", " : "", (int)length, name);
         name += length;
     }

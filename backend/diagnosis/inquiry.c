@@ -64,8 +64,7 @@ enum pmu_kind pmu_kind_of(const struct host_facts *facts, const struct perf_even
     }
 }
 
-/* A generic event names its PMU in the top half of config; without one it goes where raw ones do.
- */
+/* A type of 0 is that of a generic event which names no PMU, and goes where raw ones do. */
 static const char *core_name(const struct host_facts *facts, uint64_t type)
 {
     const struct core_pmu *core = core_of_type(facts, type ? type : PERF_TYPE_RAW);
@@ -140,6 +139,6 @@ bool inquiry_find_log(const struct inquiry *inquiry, const char *words, struct t
     while (start > log.data && start[-1] != '\n')
         start--;
     text_clear(line);
-    text_add_bytes(line, start, strcspn(start, "\r\n"));
+    text_add_bytes(line, start, strcspn(start, "\n"));
     return !line->error;
 }

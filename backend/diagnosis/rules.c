@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static const struct rule *const tables[] = {
-    request_rules, intel_errata_rules, intel_limit_rules, amd_rules,
-    arm_rules,     driver_rules,       group_rules,
+    request_rules, breakpoint_rules, intel_errata_rules, intel_limit_rules,
+    amd_rules,     arm_rules,        driver_rules,       group_rules,
 };
 
 enum pass {

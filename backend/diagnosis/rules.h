@@ -49,6 +49,7 @@ struct rule {
 
 /* Each table ends with a row that has no cause. They are tried in this order, as in the kernel. */
 extern const struct rule request_rules[];
+extern const struct rule breakpoint_rules[];
 extern const struct rule intel_errata_rules[];
 extern const struct rule intel_limit_rules[];
 extern const struct rule amd_rules[];

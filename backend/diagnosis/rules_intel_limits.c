@@ -13,7 +13,13 @@
 #define METRIC_CODES                                                                               \
     CODE(0x8000), CODE(0x8100), CODE(0x8200), CODE(0x8300), CODE(0x8400), CODE(0x8500),            \
         CODE(0x8600), CODE(0x8700)
+#define COUNTER_0_CODES LIST(CODE(0x04a4), CODE(0x08a4))
 #define PDIST_MODELS LIST(SAPPHIRE_RAPIDS, GRANITE_RAPIDS, ALDER_LAKE, METEOR_LAKE)
+
+static bool is_on_atom(const struct inquiry *inquiry)
+{
+    return strcmp(inquiry->core, "cpu_atom") == 0;
+}
 
 static bool has_bits(const struct inquiry *inquiry, uint64_t bits, struct verdict *verdict)
 {
@@ -39,10 +45,24 @@ static bool pdist_period_too_short(const struct inquiry *inquiry, struct verdict
            period_is_below(inquiry, 128, verdict);
 }
 
+/* Plain instructions go to a fixed counter, which is as precise. */
 static bool needs_counter_0(const struct inquiry *inquiry, struct verdict *verdict)
 {
-    return inquiry->attr->precise_ip == 3 && strcmp(inquiry->core, "cpu_atom") != 0 &&
-           is_precise(inquiry, verdict);
+    return inquiry->attr->precise_ip == 3 && inquiry_code(inquiry) != 0x00c0 &&
+           !is_on_atom(inquiry) && is_precise(inquiry, verdict);
+}
+
+static bool counter_0_is_taken(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    for (size_t i = 0; i < inquiry->member && !is_on_atom(inquiry); i++) {
+        struct inquiry earlier = inquiry_of_event(inquiry, inquiry->variant, i);
+        if (earlier.pmu == PMU_CORE && codes_match(COUNTER_0_CODES, earlier.config)) {
+            draft_quote(&verdict->draft, "%s has that counter",
+                        inquiry->attempt->spec->members[i].name);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool lacks_slots_leader(const struct inquiry *inquiry, struct verdict *verdict)
@@ -132,13 +152,38 @@ const struct rule intel_limit_rules[] = {
         .cause = "intel-pdist",
         INTEL_CORE,
         .models = PDIST_MODELS,
-        .codes = LIST(CODE(LOAD_LATENCY), CODE(0x01c0), CODE(0x02c0)),
+        .codes = LIST(CODE(LOAD_LATENCY), SELECT(0xc0)),
         .on_event = needs_counter_0,
         .error = EINVAL,
         .remedy = {.drop = MODIFIER_PRECISION, .add = ":pp"},
         .why = "Precise level 3 works on counter 0 alone, which this event cannot use.",
         .fix = "Use precise level 2.",
         .source = "glc_get_event_constraints in arch/x86/events/intel/core.c",
+    },
+    {
+        .cause = "intel-counter-0",
+        INTEL_CORE,
+        .models = LIST(SAPPHIRE_RAPIDS, ALDER_LAKE),
+        .codes = COUNTER_0_CODES,
+        .on_event = counter_0_is_taken,
+        .error = EINVAL,
+        .conclusive = true,
+        .why = "TOPDOWN:BAD_SPEC_SLOTS and TOPDOWN:BR_MISPREDICT_SLOTS can use counter 0 alone, so "
+               "they cannot be in one group.",
+        .fix =
+            "Count them apart, or use the kernel's topdown-bad-spec and topdown-br-mispredict in "
+            "a group that slots leads.",
+        .source = "intel_spr_event_constraints in arch/x86/events/intel/core.c",
+    },
+    {
+        .cause = "intel-pseudo-code",
+        INTEL_CORE,
+        .codes = LIST(CODE(0x0200)),
+        .why =
+            "Code 0x200 is Intel's name for the fixed counter of core cycles. Linux 6.1 and 6.12 "
+            "do not know it and use a general counter, where it selects no event.",
+        .fix = "Count cycles or cpu_clk_unhalted:thread_p, which are the same quantity.",
+        .source = "intel_spr_event_constraints in arch/x86/events/intel/core.c",
     },
     {
         .cause = "topdown-filter",

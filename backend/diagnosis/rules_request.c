@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <linux/hw_breakpoint.h>
 #include <stdio.h>
 
 static bool frequency_too_high(const struct inquiry *inquiry, struct verdict *verdict)
@@ -110,52 +109,6 @@ static bool filters_mode(const struct inquiry *inquiry, struct verdict *verdict)
     return true;
 }
 
-static bool quote_breakpoint(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    const struct perf_event_attr *attr = inquiry->attr;
-    draft_quote(
-        &verdict->draft, "address 0x%" PRIx64 ", length %" PRIu64 ", access %s%s%s",
-        (uint64_t)attr->bp_addr, (uint64_t)attr->bp_len, attr->bp_type & HW_BREAKPOINT_R ? "r" : "",
-        attr->bp_type & HW_BREAKPOINT_W ? "w" : "", attr->bp_type & HW_BREAKPOINT_X ? "x" : "");
-    return true;
-}
-
-static bool watches_reads_alone(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    return is_x86(inquiry) && inquiry->attr->bp_type == HW_BREAKPOINT_R &&
-           quote_breakpoint(inquiry, verdict);
-}
-
-static bool is_misaligned(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    const struct perf_event_attr *attr = inquiry->attr;
-    if (!is_x86(inquiry) || attr->bp_type == HW_BREAKPOINT_X || !attr->bp_len ||
-        attr->bp_addr % attr->bp_len == 0)
-        return false;
-    draft_advise(&verdict->draft, "Watch 0x%" PRIx64 " instead, or shorten it to len=%" PRIu64 ".",
-                 (uint64_t)(attr->bp_addr - attr->bp_addr % attr->bp_len),
-                 (uint64_t)(attr->bp_addr & -attr->bp_addr));
-    return quote_breakpoint(inquiry, verdict);
-}
-
-static bool watches_kernel(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    /* User space ends at bit 47 or higher, by the depth of the page tables. */
-    if (!(inquiry->attr->bp_addr >> (inquiry->failure->error == EPERM ? 47 : 63)))
-        return false;
-    if (inquiry->attr->exclude_kernel)
-        verdict->error = EINVAL;
-    return quote_breakpoint(inquiry, verdict);
-}
-
-static bool quote_slots(const struct inquiry *inquiry, struct verdict *verdict)
-{
-    draft_quote(&verdict->draft, "a breakpoint gave ENOSPC");
-    if (is_x86(inquiry))
-        draft_quote(&verdict->draft, "x86 has 4 debug registers for each thread");
-    return true;
-}
-
 static bool lacks_inherit_thread(const struct inquiry *inquiry, struct verdict *verdict)
 {
     const struct host_facts *facts = inquiry->facts;
@@ -220,58 +173,5 @@ const struct rule request_rules[] = {
         .source = "PERF_PMU_CAP_NO_EXCLUDE in perf_try_init_event, kernel/events/core.c",
     },
     {CANNOT_SAMPLE, .pmu = PMU_OTHER, .on_event = samples, .basis = BASIS_EXPERIMENT},
-    {
-        .cause = "breakpoint-slots",
-        .pmu = PMU_BREAKPOINT,
-        .on_event = quote_slots,
-        .error = ENOSPC,
-        .basis = BASIS_ERRNO,
-        .conclusive = true,
-        .why = "Every hardware breakpoint of the target is taken. Other events on it, events on "
-               "whole CPUs and debuggers all draw on the same few.",
-        .fix = "rmdir another mem: event of this target, or detach the debugger.",
-        .source = "__reserve_bp_slot in kernel/events/hw_breakpoint.c",
-    },
-    {
-        .cause = "breakpoint-invalid",
-        .pmu = PMU_BREAKPOINT,
-        .on_event = watches_reads_alone,
-        .error = EINVAL,
-        .conclusive = true,
-        .why = "x86 cannot watch for reads alone.",
-        .fix = "Use :rw, and subtract a second breakpoint with :w.",
-        .source = "arch_build_bp_info in arch/x86/kernel/hw_breakpoint.c",
-    },
-    {
-        .cause = "breakpoint-invalid",
-        .pmu = PMU_BREAKPOINT,
-        .on_event = is_misaligned,
-        .error = EINVAL,
-        .conclusive = true,
-        .why = "On x86 the address of a breakpoint must be a multiple of its length.",
-        .source = "hw_breakpoint_arch_parse in arch/x86/kernel/hw_breakpoint.c",
-    },
-    {
-        .cause = "breakpoint-invalid",
-        .pmu = PMU_BREAKPOINT,
-        .on_event = watches_kernel,
-        .error = EPERM,
-        .basis = BASIS_ERRNO,
-        .why = "The address is outside user space. Watching it takes CAP_SYS_ADMIN and kernel "
-               "mode, and a hardened kernel may refuse even then.",
-        .fix = "Check the address; if it is meant, make the event as root and without :u.",
-        .source = "hw_breakpoint_parse in kernel/events/hw_breakpoint.c",
-    },
-    {
-        .cause = "breakpoint-invalid",
-        .pmu = PMU_BREAKPOINT,
-        .on_event = quote_breakpoint,
-        .error = EINVAL,
-        .basis = BASIS_LAST,
-        .why = "The CPU cannot watch this combination of address, length and access.",
-        .fix = "Use a length of 1, 2, 4 or 8 and an address that is a multiple of it. Do not "
-               "combine x with r or w.",
-        .source = "hw_breakpoint_arch_parse in the architecture's hw_breakpoint.c",
-    },
     {0},
 };

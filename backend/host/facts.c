@@ -19,7 +19,7 @@ bool host_field(const char *file, const char *key, struct text *value)
     text_clear(value);
     for (const char *line = file; *line; line += strspn(line, "\n")) {
         const char *end = strchrnul(line, '\n');
-        if (strncmp(line, key, key_length) == 0) {
+        if (strncasecmp(line, key, key_length) == 0) {
             const char *colon = line + key_length + strspn(line + key_length, " \t");
             if (*colon == ':') {
                 const char *start = colon + 1 + strspn(colon + 1, " \t");
@@ -69,7 +69,7 @@ static unsigned parse_flags(const char *cpuinfo)
     char *rest = words.data;
     for (const char *word = NULL; (word = strsep(&rest, " "));)
         for (size_t i = 0; i < ARRAY_LENGTH(known); i++)
-            if (strcmp(word, known[i].word) == 0)
+            if (strcasecmp(word, known[i].word) == 0)
                 flags |= known[i].flag;
     return flags;
 }
@@ -100,9 +100,9 @@ static void read_cpu(const struct host *host, struct cpu_facts *cpu)
     };
     string_field(cpuinfo, "vendor_id", cpu->vendor_id);
     string_field(cpuinfo, "model name", cpu->name);
-    if (strcmp(cpu->vendor_id, "GenuineIntel") == 0)
+    if (strcasecmp(cpu->vendor_id, "GenuineIntel") == 0)
         cpu->vendor = VENDOR_INTEL;
-    else if (strcmp(cpu->vendor_id, "AuthenticAMD") == 0)
+    else if (strcasecmp(cpu->vendor_id, "AuthenticAMD") == 0)
         cpu->vendor = VENDOR_AMD;
     else if (number_field(cpuinfo, "CPU implementer") != HOST_UNKNOWN)
         parse_arm(cpuinfo, cpu);

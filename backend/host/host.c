@@ -54,6 +54,18 @@ static int format_path(char path[PATH_MAX], const char *format, va_list argument
     return length >= 0 && length < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
+/* An editor may have saved a recorded file. Its readers skip the blank lines that CRLF becomes. */
+static void undo_editing(struct text *file)
+{
+    if (file->length >= BOM_SIZE && memcmp(file->data, BOM, BOM_SIZE) == 0) {
+        file->length -= BOM_SIZE;
+        memmove(file->data, file->data + BOM_SIZE, file->length);
+    }
+    for (size_t i = 0; i < file->length; i++)
+        if (file->data[i] == '\r')
+            file->data[i] = '\n';
+}
+
 PRINTF_LIKE(3, 0)
 static int read_trimmed(const struct host *host, struct text *out, const char *format,
                         va_list arguments)
@@ -64,11 +76,8 @@ static int read_trimmed(const struct host *host, struct text *out, const char *f
     out->limit = FILE_SIZE_LIMIT;
     if (!result)
         result = text_read_file(out, host->root, path);
-    /* A Windows editor may have saved a recorded file. */
-    if (out->length >= BOM_SIZE && memcmp(out->data, BOM, BOM_SIZE) == 0) {
-        out->length -= BOM_SIZE;
-        memmove(out->data, out->data + BOM_SIZE, out->length);
-    }
+    if (!host->live)
+        undo_editing(out);
     while (out->length && isspace((unsigned char)out->data[out->length - 1]))
         out->length--;
     return result == -EDQUOT ? -EFBIG : result;

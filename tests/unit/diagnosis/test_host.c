@@ -46,7 +46,7 @@ static const struct report reports[] = {
     REPORT("Sandy Bridge", "sandy-bridge", "max_precise: 0\n", "intel-ht-leak snb-pebs-microcode"),
     REPORT("Westmere-EX", "westmere-ex", "uncore_cbox_* (10), uncore_mbox_* (2)", ""),
     REPORT("Alder Lake", "alder-lake", "core_pmus: cpu_atom, cpu_core\n",
-           "libpfm-unknown-cpu intel-listed-erratum intel-pdist"),
+           "libpfm-unknown-cpu intel-listed-erratum intel-pdist intel-counter-0"),
     REPORT("Zen 3", "zen3", "cpu: AuthenticAMD family 25 model 1 stepping 1\n", "amd-1197"),
     REPORT("Arm", "cortex-a57", "cpu: Arm implementer 0x41 part 0xd07 r1p3\n", ""),
     REPORT("no PMU", "ivy-bridge", "core_pmus: none\n", "no-pmu", {PMU_FILE("cpu", NULL)}),

@@ -73,6 +73,14 @@ static void user_mode_is_noted_only_if_it_was_forced(void **state)
     assert_findings(&findings, "", NULL);
     diagnose_opened(&attempt, true, &findings);
     assert_findings(&findings, "user-only", "perf_event_paranoid is 2");
+    assert_null(strstr(findings.first->why, "clock"));
+    findings_free(&findings);
+    spec_free(spec);
+
+    assert_int_equal(spec_resolve(host, "faults+task-clock", TARGET_PROCESS, &spec, &findings), 0);
+    attempt.spec = spec;
+    diagnose_opened(&attempt, true, &findings);
+    assert_findings(&findings, "user-only", "covers both modes");
     findings_free(&findings);
     spec_free(spec);
     tree_close(host);

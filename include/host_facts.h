@@ -54,6 +54,14 @@ struct host_facts {
 
 const struct host_facts *host_facts(const struct host *host);
 
+static inline bool lacks_core_pmu(const struct host_facts *facts)
+{
+    return facts->pmus_known && !facts->core_count;
+}
+
+/* Core PMUs are named cpu, cpu_core or armv8_pmuv3, say. */
+bool is_core_pmu_name(const char *name);
+
 /* These can change while the machine runs, and are read each time. */
 long host_microcode(const struct host *host);
 long host_smt(const struct host *host);

@@ -42,11 +42,6 @@ static inline bool is_x86(const struct inquiry *inquiry)
     return inquiry->facts->cpu.vendor == VENDOR_INTEL || inquiry->facts->cpu.vendor == VENDOR_AMD;
 }
 
-static inline bool lacks_core_pmu(const struct host_facts *facts)
-{
-    return facts->pmus_known && !facts->core_count;
-}
-
 static inline unsigned inquiry_code(const struct inquiry *inquiry)
 {
     return inquiry->config & 0xffff;

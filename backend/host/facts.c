@@ -126,7 +126,11 @@ struct pmu_search {
     struct host_facts *facts;
 };
 
-/* Core PMUs are named cpu, cpu_core or armv8_pmuv3, say, or else list their `cpus`. */
+bool is_core_pmu_name(const char *name)
+{
+    return strncasecmp(name, "cpu", 3) == 0 || strncasecmp(name, "armv", 4) == 0;
+}
+
 static int note_pmu(void *context, const char *name)
 {
     const struct pmu_search *search = context;
@@ -135,8 +139,8 @@ static int note_pmu(void *context, const char *name)
     facts->pmus_known |= strcmp(name, "software") == 0;
     if (facts->core_count == CORE_PMU_LIMIT || strlen(name) >= FACT_SIZE)
         return 0;
-    if (strncmp(name, "cpu", 3) == 0 || strncmp(name, "armv", 4) == 0 ||
-        host_has(search->host, HOST_PMUS "/%s/cpus", name)) {
+    /* Apple's have other names; but only a core PMU lists its `cpus`. */
+    if (is_core_pmu_name(name) || host_has(search->host, HOST_PMUS "/%s/cpus", name)) {
         struct core_pmu *core = &facts->cores[facts->core_count++];
         (void)snprintf(core->name, sizeof core->name, "%s", name);
         core->type = host_number(search->host, HOST_PMUS "/%s/type", name);

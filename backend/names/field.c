@@ -50,10 +50,32 @@ uint64_t field_largest_value(const struct field *field)
     return UINT64_MAX >> (WORD_BITS - __builtin_popcountll(field->bits));
 }
 
+static uint64_t spread(const struct field *field, uint64_t value)
+{
+    uint64_t bits = 0;
+    for (uint64_t left = field->bits; left; left &= left - 1, value >>= 1)
+        if (value & 1)
+            bits |= left & -left;
+    return bits;
+}
+
 void field_store(const struct field *field, uint64_t value, struct perf_event_attr *attr)
 {
     __u64 *words[] = {&attr->config, &attr->config1, &attr->config2};
-    for (uint64_t left = field->bits; left; left &= left - 1, value >>= 1)
-        if (value & 1)
-            *words[field->word] |= left & -left;
+    *words[field->word] |= spread(field, value);
+}
+
+uint64_t field_bits_in(const struct field *field, const struct perf_event_attr *attr)
+{
+    const __u64 words[] = {attr->config, attr->config1, attr->config2};
+    return words[field->word] & field->bits;
+}
+
+bool field_clashes(const struct field *one, uint64_t one_value, const struct field *other,
+                   uint64_t other_value)
+{
+    uint64_t shared = one->word == other->word ? one->bits & other->bits : 0;
+    uint64_t first = spread(one, one_value) & shared;
+    uint64_t second = spread(other, other_value) & shared;
+    return first && second && first != second;
 }

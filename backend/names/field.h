@@ -15,3 +15,8 @@ bool field_parse(const char *format, struct field *out);
 uint64_t field_largest_value(const struct field *field);
 /* Spreads a value that fits over the field's bits, lowest first, and ORs it in. */
 void field_store(const struct field *field, uint64_t value, struct perf_event_attr *attr);
+/* Those of the field's bits that are set, in their places. */
+uint64_t field_bits_in(const struct field *field, const struct perf_event_attr *attr);
+/* Whether two fields that overlap want different things there. A 0 leaves the bits to the other. */
+bool field_clashes(const struct field *one, uint64_t one_value, const struct field *other,
+                   uint64_t other_value);

@@ -2,9 +2,9 @@
 
 #include "hash.h"
 #include "memory_access.h"
-#include "pmus.h"
 #include "presets.h"
 #include "resolve.h"
+#include "spread.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -170,86 +170,6 @@ static int add_event(struct request *request, struct group *group, const char *n
     return resolve_event(request, event);
 }
 
-static int refuse_mixture(struct request *request, const struct event *one,
-                          const struct event *other)
-{
-    return REFUSE(request, .cause = "mixed-group",
-                  .why = say(request,
-                             "%s and %s are counted by different PMUs, which the kernel cannot "
-                             "schedule as one group.",
-                             one->name, other->name),
-                  .fix = "make a directory for each PMU's events",
-                  .source = "Linux, perf_event_open: a group has one hardware PMU");
-}
-
-static void note_core_types(struct request *request, const struct group *group)
-{
-    struct words types = pmus_core_types(request);
-    if (group->pmus.count < types.count)
-        NOTE(request, .cause = "one-core-type",
-             .why = say(request,
-                        "This is counted only on %s. On a task, `scaled` takes the time on other "
-                        "cores for time without a counter, so prefer `count`.",
-                        words_list(request, &group->pmus)),
-             .evidence = say(request, "core types: %s", words_list(request, &types)),
-             .fix = "keep the task on those cores with taskset, or add an event for each other "
-                    "core type");
-}
-
-/* On a task, a variant with no CPUs would stand for any CPU. Other targets wait for its CPUs. */
-static int drop_offline_pmus(struct request *request, struct group *group,
-                             const struct event *bound)
-{
-    const char *first = group->pmus.items[0];
-    size_t online = 0;
-    for (size_t i = 0; i < group->pmus.count; i++) {
-        const char *pmu = group->pmus.items[i];
-        if (*event_encoding_on(bound, pmu)->cpus) {
-            group->pmus.items[i] = group->pmus.items[online];
-            group->pmus.items[online++] = pmu;
-        }
-    }
-    if (target_kind_is_task(request->kind))
-        group->pmus.count = online;
-    if (online)
-        return 0;
-    return REFUSE(request, .cause = "cpu-offline",
-                  .why = say(request, "None of the CPUs of the PMU %s is online.", first),
-                  .evidence = "its list of CPUs in sysfs is empty",
-                  .fix = "bring one online: echo 1 > /sys/devices/system/cpu/cpuN/online",
-                  .source = say(request, "/" HOST_PMUS "/%s", first));
-}
-
-static int choose_pmus(struct request *request, struct group *group)
-{
-    const struct event *bound = group->events;
-    while (bound && !bound->encodings->cpus)
-        bound = bound->next;
-    if (!bound)
-        return 0;
-    for (const struct encoding *encoding = bound->encodings; encoding; encoding = encoding->next)
-        words_add(request, &group->pmus, encoding->pmu);
-
-    bool uncore = bound->source == SOURCE_UNCORE;
-    for (const struct event *event = group->events; event; event = event->next) {
-        size_t shared = 0;
-        size_t own = 0;
-        const struct encoding *encoding = NULL;
-        DL_COUNT(event->encodings, encoding, own);
-        for (size_t i = 0; i < group->pmus.count; i++)
-            if (event_encoding_on(event, group->pmus.items[i]))
-                group->pmus.items[shared++] = group->pmus.items[i];
-        /* Each unit would count a software member again, and a sum must not lose units. */
-        if (!shared || (uncore && (event->source != SOURCE_UNCORE || shared != own ||
-                                   shared != group->pmus.count)))
-            return refuse_mixture(request, bound, event);
-        group->pmus.count = shared;
-    }
-    if (!uncore)
-        note_core_types(request, group);
-    return drop_offline_pmus(request, group, bound);
-}
-
 int group_resolve(struct request *request, struct group *group)
 {
     const char *name = trimmed(request, request->name);
@@ -266,6 +186,6 @@ int group_resolve(struct request *request, struct group *group)
     if (!result)
         result = memory_access_add_leader(request, &group->events);
     if (!result)
-        result = choose_pmus(request, group);
+        result = spread_group(request, group);
     return request->shortage ? request->shortage : result;
 }

@@ -12,8 +12,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool loaded;
 
 /*
- * The library is loaded when a name first needs it. Its tables take 2 MB and a millisecond to
- * relocate, which is half of the daemon's size and start-up time.
+ * The library is loaded when a name first needs it. Its tables take 2 MB and two milliseconds to
+ * set up, which is half of the daemon's size and start-up time.
  */
 /* clang-format off */
 #define LIBPFM_FUNCTIONS(X) \
@@ -141,10 +141,7 @@ static bool alias_has_masks(struct request *request, const struct table *table, 
 static bool is_kernels_modifier(const char *name)
 {
     static const char *const names[] = {"u", "k", "h", "hv", "g", "mg", "mh"};
-    for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+    return is_one_of(name, names, ARRAY_LENGTH(names));
 }
 
 static void read_attributes(struct request *request, const pfm_event_info_t *event,

@@ -22,10 +22,12 @@ backend_sources += files(
   'resolve.c',
   'spec.c',
   'spelling.c',
+  'spread.c',
   'sysfs.c',
   'tables.c',
   'tracepoint.c',
-  'unknown.c',
+  'unknown_event.c',
+  'unknown_pmu.c',
   'words.c',
 )
 # libpfm4 installs no pkg-config file. Only tests link to it; libpfm.c loads it.

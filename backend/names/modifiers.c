@@ -31,6 +31,8 @@ static const struct {
     [MODIFIER_EXCLUSIVE] = {"excl", 0, 1},
 };
 
+static const char *const of_the_whole[] = {"onexec", "stopped", "nofork", "tag"};
+
 /* perf's upper-case letters that have a counterpart. */
 static const struct {
     char letter;
@@ -162,17 +164,28 @@ int modifiers_take_rest(struct request *request, struct modifiers *modifiers,
 
 void modifiers_add_names(struct request *request, struct words *names)
 {
-    static const char *const others[] = {"p", "pp", "ppp", "onexec", "stopped", "nofork", "tag"};
+    static const char *const precisions[] = {"p", "pp", "ppp"};
     for (size_t i = 0; i < MODIFIER_COUNT; i++)
         words_add(request, names, known[i].name);
-    for (size_t i = 0; i < ARRAY_LENGTH(others); i++)
-        words_add(request, names, others[i]);
+    for (size_t i = 0; i < ARRAY_LENGTH(precisions); i++)
+        words_add(request, names, precisions[i]);
+    for (size_t i = 0; i < ARRAY_LENGTH(of_the_whole); i++)
+        words_add(request, names, of_the_whole[i]);
+}
+
+bool modifiers_is_of_the_whole(const char *key)
+{
+    return is_one_of(key, of_the_whole, ARRAY_LENGTH(of_the_whole));
 }
 
 int modifiers_refuse(struct request *request, const char *word, const struct words *own)
 {
     if (!*word)
         return refuse(request, "The name has a separator with nothing after it.", "remove it");
+    /* After a colon it would have been taken out of the name by now. */
+    if (modifiers_is_of_the_whole(term_of(request, word).key))
+        return refuse(request, say(request, "'%s' must follow a colon.", word),
+                      say(request, "write :%s", word));
     struct words names = {0};
     words_add_all(request, &names, own);
     modifiers_add_names(request, &names);

@@ -32,6 +32,8 @@ int modifiers_take_rest(struct request *request, struct modifiers *modifiers,
                         const struct words *words, size_t first);
 /* Whether modifiers_take would do other than return NOT_FOUND. */
 bool modifiers_recognise(struct request *request, const char *word);
+/* Whether it applies to a whole group, as :stopped does. */
+bool modifiers_is_of_the_whole(const char *key);
 /* Refuses a word as no modifier. `own` are those of the event itself. */
 int modifiers_refuse(struct request *request, const char *word, const struct words *own);
 void modifiers_add_names(struct request *request, struct words *names);

@@ -90,7 +90,7 @@ static int refuse_word(struct request *request, const struct reading *reading, c
     const struct table_event *found = &reading->found;
     struct words masks = native_attribute_names(request, found, true);
     struct words own = native_attribute_names(request, found, false);
-    if (!masks.count || !*word || strchr(word, '='))
+    if (!masks.count || !*word || strchr(word, '=') || modifiers_is_of_the_whole(word))
         return modifiers_refuse(request, word, &own);
     const char *first = masks.items[0];
     modifiers_add_names(request, &masks);

@@ -199,3 +199,15 @@ int pmus_refuse_unrecorded(struct request *request)
                   .evidence = "the tree has no PMU in " HOST_PMUS,
                   .fix = "record the host again with pmufs snapshot", .source = "/" HOST_PMUS);
 }
+
+int pmus_refuse_no_core(struct request *request)
+{
+    return REFUSE(request, .cause = "no-pmu",
+                  .why =
+                      "The name needs the CPU's counters, and the kernel has no driver for them. "
+                      "That is usual in a virtual machine.",
+                  .evidence = "sysfs shows no core PMU",
+                  .fix = "have the hypervisor expose a PMU; software events, such as @os, work "
+                         "without one",
+                  .source = "/" HOST_PMUS);
+}

@@ -34,5 +34,6 @@ int pmus_encode(struct request *request, struct event *event, const char *pmu,
 /* Encodes a generic or raw hardware event for each of `cores`, or for any CPU if there are none. */
 int pmus_encode_on_cores(struct request *request, struct event *event, const struct words *cores,
                          const struct perf_event_attr *attr);
-/* For a recorded tree that lists no PMU at all. Returns -EINVAL. */
+/* For a recorded tree that lists no PMU at all, and a host with no core PMU. Return -EINVAL. */
 int pmus_refuse_unrecorded(struct request *request);
+int pmus_refuse_no_core(struct request *request);

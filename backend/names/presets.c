@@ -58,15 +58,13 @@ static int find_topdown_members(struct request *request, struct words *members)
     }
     if (!host_is_live(request->host) && !pmus_list(request).count)
         return pmus_refuse_unrecorded(request);
-    return REFUSE(request, .cause = cores.count ? "unknown-event" : "no-pmu",
+    if (!cores.count)
+        return pmus_refuse_no_core(request);
+    return REFUSE(request, .cause = "unknown-event",
                   .why = "@topdown needs the kernel's top-down events, which it has only for "
                          "Intel cores from Sandy Bridge on.",
-                  .evidence = cores.count
-                                  ? say(request, "%s has no topdown-* aliases", cores.items[0])
-                                  : "sysfs shows no core PMU",
-                  .fix = cores.count ? "try cycles+stalled-cycles-frontend+stalled-cycles-backend"
-                                     : "in a virtual machine, turn on its virtual PMU; @os works "
-                                       "without one",
+                  .evidence = say(request, "%s has no topdown-* aliases", cores.items[0]),
+                  .fix = "try cycles+stalled-cycles-frontend+stalled-cycles-backend",
                   .source = "/" HOST_PMUS);
 }
 

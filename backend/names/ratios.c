@@ -11,21 +11,20 @@ struct summand {
     int sign;
 };
 
+/* clang-format off */
+#define SHARE(name, part, whole) {name, 6, {{part, 1}}, {{whole, 1}}}
+#define SLOTS(name, part) {name, 4, {{part, 1}}, \
+    {{"topdown-retiring", 1}, {"topdown-bad-spec", 1}, \
+     {"topdown-fe-bound", 1}, {"topdown-be-bound", 1}}}
+#define DERIVED(name, ...) {name, 4, {__VA_ARGS__}, {{"topdown-total-slots", 1}}}
+/* clang-format on */
+
 static const struct ratio {
     const char *name;
     int decimals;
     struct summand above[TERM_LIMIT];
     struct summand below[TERM_LIMIT];
 } ratios[] = {
-#define SHARE(name, part, whole)                                                                   \
-    {                                                                                              \
-        name, 6, {{part, 1}},                                                                      \
-        {                                                                                          \
-            {                                                                                      \
-                whole, 1                                                                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
     {"ipc", 2, {{"instructions", 1}}, {{"cycles", 1}}},
     SHARE("branch_miss_rate", "branch-misses", "branches"),
     SHARE("cache_miss_rate", "cache-misses", "cache-references"),
@@ -40,32 +39,13 @@ static const struct ratio {
     SHARE("frontend_stall_rate", "stalled-cycles-frontend", "cycles"),
     SHARE("backend_stall_rate", "stalled-cycles-backend", "cycles"),
 
-/* From Ice Lake on, four events share out the slots. */
-#define SLOTS(name, part)                                                                          \
-    {                                                                                              \
-        name, 4, {{part, 1}},                                                                      \
-        {                                                                                          \
-            {"topdown-retiring", 1}, {"topdown-bad-spec", 1}, {"topdown-fe-bound", 1},             \
-            {                                                                                      \
-                "topdown-be-bound", 1                                                              \
-            }                                                                                      \
-        }                                                                                          \
-    }
+    /* From Ice Lake on, four events share out the slots. */
     SLOTS("retiring", "topdown-retiring"),
     SLOTS("bad_speculation", "topdown-bad-spec"),
     SLOTS("frontend_bound", "topdown-fe-bound"),
     SLOTS("backend_bound", "topdown-be-bound"),
 
-/* Before that, the shares are derived, and the back end gets what the other three leave. */
-#define DERIVED(name, ...)                                                                         \
-    {                                                                                              \
-        name, 4, {__VA_ARGS__},                                                                    \
-        {                                                                                          \
-            {                                                                                      \
-                "topdown-total-slots", 1                                                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
+    /* Before that, the shares are derived, and the back end gets what the other three leave. */
     DERIVED("retiring", {"topdown-slots-retired", 1}),
     DERIVED("bad_speculation", {"topdown-slots-issued", 1}, {"topdown-slots-retired", -1},
             {"topdown-recovery-bubbles", 1}),

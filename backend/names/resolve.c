@@ -17,10 +17,21 @@ static int resolve_generic(struct request *request, const char *name, struct eve
     return generic_resolve(request, name, NULL, event);
 }
 
-/* In order of precedence. Those that need no file come first. */
+/* "ibs_op:period=1000", which is what perf's "ibs_op/period=1000/" becomes. */
+static int refuse_bare_pmu(struct request *request, const char *name, struct event *event)
+{
+    struct words words = words_split(request, name, ":");
+    if (!words.count || (words.count > 1 && !modifiers_recognise(request, words.items[1])))
+        return NOT_FOUND;
+    struct words pmus = pmus_list(request);
+    struct words units = pmus_match(request, &pmus, words.items[0]);
+    return units.count ? sysfs_resolve(request, &units, "", event) : NOT_FOUND;
+}
+
+/* In order of precedence. The cheap ones come before those that load libpfm4. */
 static int (*const readers[])(struct request *, const char *, struct event *) = {
-    resolve_generic,         breakpoint_resolve, raw_resolve,
-    native_resolve_anywhere, tracepoint_resolve, sysfs_resolve_alias,
+    resolve_generic,         breakpoint_resolve, raw_resolve,         tracepoint_resolve_usual,
+    native_resolve_anywhere, tracepoint_resolve, sysfs_resolve_alias, refuse_bare_pmu,
 };
 
 static int resolve_bare(struct request *request, const char *name, struct event *event)
@@ -84,7 +95,7 @@ static int refuse_target(struct request *request, const struct event *event)
     return REFUSE(request, .cause = "needs-cpu-target",
                   .why = "This event belongs to a socket or a device, and cannot be tied to a "
                          "process, thread or cgroup.",
-                  .evidence = evidence, .fix = say(request, "mkdir /pmu/system/%s", request->name),
+                  .evidence = evidence, .fix = say(request, "mkdir /pmu/system/%s", event->name),
                   .source = "Linux, perf_event_open(2): such a PMU takes only pid -1");
 }
 

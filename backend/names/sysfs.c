@@ -12,6 +12,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A field that the name sets. */
+struct setting {
+    const char *name;
+    struct field field;
+    uint64_t value;
+    struct setting *next;
+};
+
 /* The terms of a name, as one PMU reads them. */
 struct reading {
     const char *pmu;
@@ -19,6 +27,7 @@ struct reading {
     const char *alias_terms;
     struct words fields;   /* those that the name sets */
     struct words settings; /* "field=value" for each of them */
+    struct setting *values;
     struct modifiers *modifiers;
     struct perf_event_attr attr;
 };
@@ -91,14 +100,24 @@ static int set_field(struct request *request, struct reading *reading, const str
             .evidence =
                 say(request, "%s is %d bits wide", term.key, __builtin_popcountll(field->bits)),
             .fix = say(request, "give %s a value from 0 to 0x%" PRIx64, term.key, largest));
-    const char *setting = say(request, "%s=0x%" PRIx64, term.key, value);
-    if (words_find(&reading->fields, term.key) && !words_find(&reading->settings, setting))
-        return REFUSE(
-            request, .cause = "bad-value",
-            .why = say(request, "The field %s is given twice, with different values.", term.key),
-            .fix = "keep one of them");
+    for (const struct setting *other = reading->values; other; other = other->next) {
+        if (same_word(other->name, term.key)
+                ? other->value != value
+                : field_clashes(&other->field, other->value, field, value))
+            return REFUSE(request, .cause = "bad-value",
+                          .why = say(request,
+                                     "%s=0x%" PRIx64 " and %s=0x%" PRIx64
+                                     " give the same bits different values.",
+                                     other->name, other->value, term.key, value),
+                          .fix = "keep one of them");
+    }
+    struct setting *setting = request_alloc(request, sizeof *setting);
+    if (!setting)
+        return -ENOMEM;
+    *setting = (struct setting){term.key, *field, value, reading->values};
+    reading->values = setting;
     words_add_once(request, &reading->fields, term.key);
-    words_add_once(request, &reading->settings, setting);
+    words_add_once(request, &reading->settings, say(request, "%s=0x%" PRIx64, term.key, value));
     field_store(field, value, &reading->attr);
     return 0;
 }
@@ -125,6 +144,14 @@ static int refuse_term(struct request *request, const struct reading *reading, s
     uint64_t number = 0;
     if (term.value && same_word(term.key, "event") && !parse_number(term.value, &number))
         term = (struct term){.key = term.value};
+    if (!*term.key && !reading->alias && !reading->fields.count)
+        return REFUSE(
+            request, .cause = "unknown-event",
+            .why =
+                say(request, "%s is a PMU, and the name gives none of its events.", reading->pmu),
+            .evidence = sysfs_describe(request, reading->pmu),
+            .fix = say(request, "write %s::ALIAS or %s::FIELD=VALUE; perf's %s// is %s::config=0",
+                       reading->pmu, reading->pmu, reading->pmu, reading->pmu));
     bool is_field = term.value || reading->alias || reading->fields.count;
     struct words names =
         is_field ? pmus_fields(request, reading->pmu) : pmus_aliases(request, reading->pmu);
@@ -178,9 +205,10 @@ static const char *alias_path(struct request *request, const struct reading *rea
     return pmus_path(request, reading->pmu, say(request, "events/%s%s", reading->alias, suffix));
 }
 
-/* Sets the alias's fields, but for those that the name has set itself. */
+/* Sets the alias's fields, but for those that the name has set itself, under any name. */
 static int expand_alias(struct request *request, struct reading *reading)
 {
+    const struct perf_event_attr named = reading->attr;
     struct words words = words_split(request, reading->alias_terms, ",");
     for (size_t i = 0; i < words.count; i++) {
         struct term term = term_of(request, trimmed(request, words.items[i]));
@@ -202,7 +230,8 @@ static int expand_alias(struct request *request, struct reading *reading)
             value > field_largest_value(&field))
             return files_refuse_broken(request, alias_path(request, reading, ""),
                                        reading->alias_terms);
-        field_store(&field, value, &reading->attr);
+        if (!field_bits_in(&field, &named))
+            field_store(&field, value, &reading->attr);
     }
     return 0;
 }

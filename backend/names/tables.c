@@ -99,6 +99,57 @@ bool tables_know_model(const struct host_tables *tables)
     return false;
 }
 
+const char *tables_describe(struct request *request, const struct words *names)
+{
+    struct words described = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        const struct table *table = libpfm_table(names->items[i]);
+        if (table && !table->uncore)
+            words_add(request, &described,
+                      say(request, "%s (%s)", table->name, table->description));
+    }
+    return words_list(request, &described);
+}
+
+const char *tables_evidence(struct request *request, const struct host_tables *tables)
+{
+    if (tables->unknown)
+        return "the recorded host has no libpfm-pmus file";
+    return say(request, "libpfm4's tables for this CPU: %s",
+               tables_describe(request, &tables->names));
+}
+
+void tables_report_missing(struct request *request, const struct host_tables *tables,
+                           enum certainty certainty)
+{
+    if (tables_know_model(tables))
+        return;
+    struct finding finding = {
+        .cause = "libpfm-unknown-cpu",
+        .certainty = certainty,
+        .why = "This libpfm4 has no table for this CPU, so none of its native event names work.",
+        .evidence = tables_evidence(request, tables),
+        .fix = "use generic names (cycles), raw codes (r01c2) or the kernel's aliases and fields "
+               "(see /pmu/events), or install a newer libpfm4",
+        .source = "libpfm4, pfm_get_pmu_info",
+    };
+    if (tables->unknown) {
+        finding.why = "It is not known which of libpfm4's tables describes the recorded CPU.";
+        finding.fix = "put the table's name before the event, as in ivb::EVENT";
+    } else if (tables->missing.count) {
+        finding.cause = "needs-live-host";
+        finding.why = "The libpfm4 here was built without the table of the recorded CPU.";
+        finding.evidence =
+            say(request, "libpfm-pmus names %.200s", words_list(request, &tables->missing));
+        finding.fix = "run pmufs explain on a machine of that architecture";
+    } else if (lacks_core_pmu(host_facts(request->host))) {
+        finding.certainty = CERTAINTY_NOTE;
+        finding.fix = "none here: the kernel has no core PMU either (see /pmu/host), so use "
+                      "software events, tracepoints or breakpoints";
+    }
+    request_report(request, finding);
+}
+
 int spec_write_libpfm_pmus(const struct host *host, struct text *out)
 {
     struct request request = {.host = host};

@@ -24,3 +24,10 @@ struct words tables_kinds(struct request *request, const struct host_tables *tab
 struct words tables_having(struct request *request, const char *event);
 /* Whether a table describes the host's very CPU model. */
 bool tables_know_model(const struct host_tables *tables);
+
+/* For people: the core tables among `names`, each with its CPU. */
+const char *tables_describe(struct request *request, const struct words *names);
+const char *tables_evidence(struct request *request, const struct host_tables *tables);
+/* Says why no native name at all can work, if that is so. */
+void tables_report_missing(struct request *request, const struct host_tables *tables,
+                           enum certainty certainty);

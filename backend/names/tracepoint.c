@@ -1,10 +1,26 @@
 #include "tracepoint.h"
 
 #include "files.h"
+#include "nearest.h"
+#include "slow.h"
 
 #include <errno.h>
 
 static const char *const roots[] = {"sys/kernel/tracing", "sys/kernel/debug/tracing"};
+
+/* No PMU and no event of libpfm4 has one of these names. */
+static const char *const usual_subsystems[] = {
+    "block",   "btrfs",    "cgroup", "compaction",   "exceptions",  "ext4",
+    "filemap", "io_uring", "ipi",    "irq",          "irq_vectors", "kmem",
+    "kvm",     "lock",     "net",    "raw_syscalls", "rcu",         "sched",
+    "signal",  "skb",      "sock",   "syscalls",     "task",        "tcp",
+    "timer",   "tlb",      "vmscan", "workqueue",    "writeback",   "xfs",
+};
+
+static bool is_usual(const char *subsystem)
+{
+    return is_one_of(subsystem, usual_subsystems, ARRAY_LENGTH(usual_subsystems));
+}
 
 /* Beside its subsystems and tracepoints, tracefs has these files. */
 static bool is_control_file(const char *name)
@@ -74,7 +90,9 @@ void tracefs_add_namesakes(struct request *request, const struct tracefs *tracef
     for (size_t i = 0; i < tracefs->subsystems.count; i++) {
         struct tracepoint point = {
             .root = tracefs->root, .subsystem = tracefs->subsystems.items[i], .name = name};
-        if (read_id(request, &point))
+        /* Looking in each of a hundred subsystems would take a millisecond. */
+        if ((is_usual(point.subsystem) || starts_with(name, point.subsystem)) &&
+            read_id(request, &point))
             words_add(request, names, say(request, "%s:%s", point.subsystem, name));
     }
 }
@@ -99,6 +117,37 @@ void tracefs_report_missing(struct request *request, const struct tracefs *trace
             .fix = fix,
             .source = "Linux, Documentation/trace/ftrace.rst",
         });
+}
+
+int tracefs_refuse(struct request *request, const struct tracefs *tracefs, const char *typed)
+{
+    struct words words = words_split(request, typed, ":");
+    if (words.count < 2)
+        return -EINVAL;
+    struct words subsystems = {0};
+    const char *exact = words_find(&tracefs->subsystems, words.items[0]);
+    if (exact)
+        words_add(request, &subsystems, exact);
+    else
+        subsystems = nearest_spellings(request, &tracefs->subsystems, words.items[0]);
+    struct words names = {0};
+    for (size_t i = 0; i < subsystems.count; i++)
+        tracefs_add_names(request, tracefs, subsystems.items[i], &names);
+    const char *name = say(request, "%s:%s", words.items[0], words.items[1]);
+    struct words nearest = nearest_spellings(request, &names, name);
+    if (!nearest.count)
+        tracefs_add_namesakes(request, tracefs, words.items[1], &nearest);
+    if (!nearest.count)
+        nearest = nearest_names(request, &names, words.items[1]);
+    const char *advice =
+        subsystems.count
+            ? say(request, "List the subsystem with: ls /pmu/events/tracepoint/%s:*",
+                  subsystems.items[0])
+            : "The whole subsystem is missing: load its module, or boot a kernel that has it";
+    return REFUSE(request, .cause = "unknown-event",
+                  .why = say(request, "This kernel has no tracepoint '%s'.", name),
+                  .evidence = say(request, "/%s/events has no such entry", tracefs->root),
+                  .fix = say(request, "%s%s", did_you_mean(request, &nearest), advice));
 }
 
 static bool find(struct request *request, struct tracepoint *point)
@@ -147,4 +196,20 @@ int tracepoint_resolve(struct request *request, const char *name, struct event *
     event->fires_in_user_mode = fires_in_user_mode(request, &point);
     return event_encode(request, event,
                         &(struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT, .config = id});
+}
+
+int tracepoint_resolve_usual(struct request *request, const char *name, struct event *event)
+{
+    size_t length = strcspn(name, ":");
+    if (!name[length] || !is_usual(request_copy(request, name, length)))
+        return NOT_FOUND;
+    int result = tracepoint_resolve(request, name, event);
+    if (result != NOT_FOUND)
+        return result;
+    slow_work_ahead();
+    struct tracefs tracefs = tracefs_find(request);
+    if (tracefs.root)
+        return tracefs_refuse(request, &tracefs, name);
+    tracefs_report_missing(request, &tracefs, CERTAINTY_CONFIRMED);
+    return -EINVAL;
 }

@@ -42,6 +42,13 @@ static inline bool same_word(const char *left, const char *right)
     return strcasecmp(left, right) == 0;
 }
 
+static inline bool is_one_of(const char *word, const char *const *list, size_t count)
+{
+    while (count && !same_word(word, list[count - 1]))
+        count--;
+    return count > 0;
+}
+
 static inline bool starts_with(const char *string, const char *prefix)
 {
     return strncasecmp(string, prefix, strlen(prefix)) == 0;

@@ -35,6 +35,7 @@ stall=uops_retired:stall_cycles:period=1
 total=uops_retired:total_cycles:period=1
 mkdir $stall $total
 tell "$PID" touch 100
+control . stop
 assert_field $stall/info config 0x18001c2
 assert_field $total/info config 0xa8001c2
 assert_between "$(cat $stall/count)" 100 200

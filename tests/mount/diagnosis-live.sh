@@ -26,7 +26,10 @@ if [ -d /sys/bus/event_source/devices/msr ]; then
     assert_eq "$offered" msr::tsc
     assert_errno EINVAL mkdir "$PMU/$PID/msr::event=99"
     assert_field "$PMU/error" cause unknown-event
+fi
+if [ "$(uname -m)" = x86_64 ]; then
     refused EINVAL mem:0x1000:r breakpoint-invalid
+    refused EINVAL mem:0x1000:x:len=4 breakpoint-invalid
     refused EINVAL mem:0x1002:w:len=4 breakpoint-invalid
 fi
 

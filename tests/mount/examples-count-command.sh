@@ -29,4 +29,6 @@ assert_grep '^ +[1-9][0-9,]+ .*@os:onexec/page-faults$' summary
 
 refute "$example" no-such-command 2>errors
 assert_grep 'not found' errors
+refute env EVENTS=msr/tsc/ "$example" true 2>errors
+assert_grep 'pmufs explain' errors
 assert_eq "$(rows "$PMU/stat")" '' "events left"

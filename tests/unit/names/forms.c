@@ -141,6 +141,7 @@ static void misspelt_tracepoints_get_the_real_name(void **state)
                            "syscalls:sched_switch"};
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
         assert_contains(assert_refused(names[i], "unknown-event")->fix, "mean sched:sched_switch");
+    assert_contains(assert_refused("kvm:kvm_exit", "unknown-event")->fix, "load its module");
     assert_contains(assert_refused("sched::sched_switch", "unknown-pmu")->fix,
                     "sched:sched_switch");
 }
@@ -150,6 +151,8 @@ static void missing_tracefs_is_blamed_only_for_tracepoints(void **state)
     (void)state;
     use_empty_host();
     assert_refused("sched:sched_switch", "no-tracefs");
+    assert_refused("myprobes:start", "libpfm-unknown-cpu");
+    assert_int_equal(findings_find(last_findings(), "no-tracefs")->certainty, CERTAINTY_LIKELY);
     assert_refused("cycels:u", "unknown-event");
     assert_null(findings_find(last_findings(), "no-tracefs"));
     assert_refused("nosuchevent", "unknown-event");

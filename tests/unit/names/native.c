@@ -237,14 +237,21 @@ static void misspelt_events_and_masks_get_the_real_name(void **state)
     assert_contains(assert_refused("ivb::uops_retierd", "unknown-event")->fix, "mean UOPS_RETIRED");
     assert_contains(assert_refused("mem_uops_retired:all_lods", "unknown-event")->fix,
                     "mean ALL_LOADS");
+    assert_string_equal(
+        assert_refused("mem_uops_retired.all_loads.stopped", "unsupported-modifier")->fix,
+        "write :stopped");
 }
 
 static void a_cpu_that_libpfm_does_not_know_says_so(void **state)
 {
     (void)state;
     use_x86_host("alder-lake");
-    assert_refused("mem_load_retired:l1_hit", "unknown-event");
-    assert_non_null(findings_find(last_findings(), "libpfm-unknown-cpu"));
+    /* Alder Lake has both events; libpfm4 knows the first from older CPUs. */
+    assert_refused("mem_load_retired:l1_hit", "libpfm-unknown-cpu");
+    assert_lacks(findings_find(last_findings(), "unknown-event")->why, "other CPUs");
+    assert_refused("serialization:non_c01_ms_scb", "libpfm-unknown-cpu");
+    assert_contains(assert_refused("retired_sse_avx_flops", "unknown-event")->why, "other CPUs");
+    assert_null(assert_refused("sched:sched_switch", "no-tracefs")->next);
     assert_refused("cycels", "unknown-event");
     assert_null(findings_find(last_findings(), "libpfm-unknown-cpu"));
 }

@@ -52,6 +52,10 @@ static void uncore_events_need_a_cpu_target(void **state)
         assert_contains(assert_refused("uncore_mbox::bbox_cmds_read", "needs-cpu-target")->fix,
                         "/pmu/system/uncore_mbox::bbox_cmds_read");
     }
+    use_target(TARGET_PROCESS);
+    assert_string_equal(
+        assert_refused("cycles+uncore_mbox::inc_sel=1:onexec", "needs-cpu-target")->fix,
+        "mkdir /pmu/system/uncore_mbox::inc_sel=1");
     use_target(TARGET_CPU);
     assert_true(resolve("uncore_mbox::bbox_cmds_read")->uncore);
     use_target(TARGET_PROCESS);
@@ -221,8 +225,74 @@ static void a_core_type_with_no_cpu_online_is_left_out(void **state)
     (void)state;
     use_host("alder-lake");
     put_file(DEVICES "cpu_atom/cpus", "");
-    assert_int_equal(resolve("cycles")->variant_count, 1);
+    assert_contains(assert_noted("cycles", "cpu-offline")->evidence, "cpu_atom");
+    assert_int_equal(last_spec()->variant_count, 1);
     assert_refused("cpu_atom::cycles", "cpu-offline");
+    assert_no_note("cs");
+    use_target(TARGET_CGROUP);
+    assert_no_note("cycles");
+    assert_int_equal(last_spec()->variant_count, 2);
+}
+
+static void sampling_a_task_misses_the_offline_cpus_of_a_core_type(void **state)
+{
+    (void)state;
+    use_host("alder-lake");
+    put_file("sys/devices/system/cpu/present", "0-23");
+    put_file(DEVICES "cpu_core/cpus", "0-15");
+    put_file(DEVICES "cpu_atom/cpus", "16-23");
+    assert_no_note("cycles:freq=99");
+    put_file(DEVICES "cpu_atom/cpus", "16-22");
+    assert_noted("instructions+cycles:freq=99", "cpu-offline");
+    assert_no_note("cycles");
+    assert_no_note("cpu-clock:freq=99");
+}
+
+static void fields_that_overlap_are_not_mixed(void **state)
+{
+    (void)state;
+    use_host("sapphire-rapids");
+    assert_encoding("cpu::mem-loads,config1=28", PERF_TYPE_RAW, 0x1cd, 28);
+    assert_encoding("cpu::r1c2,cmask=1", PERF_TYPE_RAW, 0x10001c2, 0);
+    assert_encoding("cpu::cmask=1,r1c2", PERF_TYPE_RAW, 0x10001c2, 0);
+    assert_encoding("cpu::r1c2,event=0xc2", PERF_TYPE_RAW, 0x1c2, 0);
+    assert_refused("cpu::r1c2,event=0x3c", "bad-value");
+    assert_refused("cpu::umask=2,config=0x1c2", "bad-value");
+    assert_refused("cpu::event=0xcd,ldlat=3,config1=4", "bad-value");
+    assert_refused("cpu::umask=0,umask=1", "bad-value");
+}
+
+static void a_pmu_alone_is_no_event(void **state)
+{
+    (void)state;
+    use_host("zen3");
+    const char *names[] = {"ibs_op", "ibs_op:period=1600", "ibs_op::", "ibs_op::period=1600"};
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
+        assert_contains(assert_refused(names[i], "unknown-event")->fix, "is ibs_op::config=0");
+    assert_int_equal(attr_of("ibs_op::config=0:period=1600")->sample_period, 1600);
+}
+
+static void a_pmu_and_a_subsystem_may_share_a_name(void **state)
+{
+    (void)state;
+    use_host("zen3");
+    assert_refused("msr:read_msr", "no-tracefs");
+    put_file("sys/kernel/tracing/events/msr/read_msr/id", "9");
+    assert_encoding("msr:read_msr", PERF_TYPE_TRACEPOINT, 9, 0);
+    assert_contains(assert_refused("msr:tsc", "unknown-event")->fix, "mean msr::tsc");
+    assert_contains(assert_refused("msr:red_msr", "unknown-event")->fix, "mean msr:read_msr");
+}
+
+static void the_core_pmu_is_missed_on_a_host_with_none(void **state)
+{
+    (void)state;
+    use_host("zen3");
+    remove_path(DEVICES "cpu");
+    reopen_host();
+    assert_refused("cpu::event=0x76", "unknown-pmu");
+    assert_non_null(findings_find(last_findings(), "no-pmu"));
+    assert_refused("nosuch::event=0x76", "unknown-pmu");
+    assert_null(findings_find(last_findings(), "no-pmu"));
 }
 
 static void one_arm_core_pmu_is_not_hybrid(void **state)
@@ -339,6 +409,11 @@ int main(void)
         NAMES_TEST(generic_events_spread_over_core_types),
         NAMES_TEST(a_group_keeps_to_the_core_types_of_all_its_members),
         NAMES_TEST(a_core_type_with_no_cpu_online_is_left_out),
+        NAMES_TEST(sampling_a_task_misses_the_offline_cpus_of_a_core_type),
+        NAMES_TEST(fields_that_overlap_are_not_mixed),
+        NAMES_TEST(a_pmu_alone_is_no_event),
+        NAMES_TEST(a_pmu_and_a_subsystem_may_share_a_name),
+        NAMES_TEST(the_core_pmu_is_missed_on_a_host_with_none),
         NAMES_TEST(one_arm_core_pmu_is_not_hybrid),
         NAMES_TEST(several_arm_core_types_get_architected_events),
         NAMES_TEST(mem_loads_gets_its_auxiliary_leader),

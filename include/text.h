@@ -52,6 +52,8 @@ static inline void text_add_char(struct text *text, char character)
 }
 
 void text_add_decimal(struct text *text, unsigned __int128 value);
+/* The last `count` decimal digits, with leading zeros. */
+void text_add_digits(struct text *text, uint64_t value, size_t count);
 /* With a leading 0x. */
 void text_add_hex(struct text *text, uint64_t value);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);

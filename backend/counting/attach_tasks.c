@@ -50,13 +50,9 @@ static int add_sentinel(struct attach *attach, pid_t tid)
     return attach_fail(attach, step, result);
 }
 
-static int open_thread(struct attach *attach, pid_t tid, size_t cell_count,
-                       const struct cpu_list *present)
+static int add_part(struct attach *attach, pid_t tid, size_t cell_count,
+                    const struct cpu_list *present)
 {
-    /* First, so that no task can inherit the event without it. */
-    int result = attach->sentinels ? add_sentinel(attach, tid) : 0;
-    if (result)
-        return result;
     struct counter *counter = attach->counter;
     struct part *part = part_new(tid, cell_count, counter->spec->member_count);
     if (!part || counter_add_part(counter, part)) {
@@ -64,10 +60,36 @@ static int open_thread(struct attach *attach, pid_t tid, size_t cell_count,
         return attach_fail(attach, STEP_OTHER, -ENOMEM);
     }
     lay_out_cells(counter, present, part->cells);
-    result = attach_open_part(attach, part);
+    int result = attach_open_part(attach, part);
     if (result && !part->open)
         free(counter->parts[--counter->part_count]);
     return result;
+}
+
+/*
+ * No task may inherit the event without its sentinel, which is why that would come first. But in
+ * second place it spares the kernel an interrupt to the thread's CPU. So that order is tried, and
+ * it stands if the thread has not run meanwhile, as only an event that starts at once can show.
+ */
+static int open_thread(struct attach *attach, pid_t tid, size_t cell_count,
+                       const struct cpu_list *present)
+{
+    struct counter *counter = attach->counter;
+    if (!attach->sentinels)
+        return add_part(attach, tid, cell_count, present);
+    bool event_first = !counter_opens_paused(counter) && !counter->spec->onexec;
+    int result = event_first ? add_part(attach, tid, cell_count, present) : 0;
+    if (result)
+        return result;
+    result = add_sentinel(attach, tid);
+    if (event_first) {
+        struct part *part = counter->parts[counter->part_count - 1];
+        if (!result && !part_may_have_run(part, counter->read_format))
+            return 0;
+        attach_discard_part(attach, part);
+        free(counter->parts[--counter->part_count]);
+    }
+    return result ? result : add_part(attach, tid, cell_count, present);
 }
 
 static int open_threads(struct attach *attach, const struct thread_list *threads,

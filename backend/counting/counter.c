@@ -78,9 +78,7 @@ static void announce_if_large(const struct counter *counter)
 
 bool counter_closes_slowly(const struct counter *counter, size_t variant, size_t member)
 {
-    const struct variant *pmu = &counter->spec->variants[variant];
-    return pmu->attrs[member].type == PERF_TYPE_TRACEPOINT ||
-           (pmu->pmu && strstr(pmu->pmu, "probe"));
+    return counter->spec->variants[variant].attrs[member].type == PERF_TYPE_TRACEPOINT;
 }
 
 static void detach_rings(struct counter *counter, int cpu)

@@ -92,6 +92,12 @@ int part_read(struct part *part, uint64_t read_format)
     return result;
 }
 
+bool part_may_have_run(struct part *part, uint64_t read_format)
+{
+    /* The first cell is the oldest. */
+    return part_read(part, read_format) || part->evicted || part->cells[0].gauges[0].raw.enabled_ns;
+}
+
 int part_switch(struct part *part, bool on)
 {
     for (size_t i = 0; part->open && i < part->cell_count; i++) {
@@ -120,23 +126,4 @@ void part_zero(struct part *part)
     for (size_t i = 0; i < part->cell_count * part->member_count; i++)
         gauges[i].offset = reading_minus((struct reading){0}, gauges[i].raw);
     memset(part->estimates, 0, part->member_count * sizeof *part->estimates);
-}
-
-struct reading part_reading(const struct part *part, size_t member, size_t variant)
-{
-    struct reading sum = {0};
-    for (size_t i = 0; i < part->cell_count; i++) {
-        if (variant != EVERY_VARIANT && variant != part->cells[i].variant)
-            continue;
-        const struct gauge *gauge = &part->cells[i].gauges[member];
-        sum.enabled_ns = 0;
-        sum = reading_plus(sum, reading_plus(gauge->raw, gauge->offset));
-    }
-    /* When a task exits, the cells of the other CPUs lack its last time slice. */
-    if (sum.running_ns > sum.enabled_ns)
-        sum.enabled_ns = sum.running_ns;
-    /* Up to Linux 6.1, a cgroup's events also see the time that other PMUs take to switch. */
-    if (part->software)
-        sum.running_ns = sum.enabled_ns;
-    return sum;
 }

@@ -50,11 +50,30 @@ struct part *part_new(int id, size_t cell_count, size_t member_count);
 int part_read(struct part *part, uint64_t read_format);
 /* Likewise, but what was counted since the last read is left out of the values. */
 int part_skip(struct part *part, uint64_t read_format);
+/* Reads it. False only if it has been open and enabled for no time of its thread's. */
+bool part_may_have_run(struct part *part, uint64_t read_format);
 void part_zero(struct part *part);
 int part_switch(struct part *part, bool on);
 
 #define EVERY_VARIANT SIZE_MAX
-struct reading part_reading(const struct part *part, size_t member, size_t variant);
+static inline struct reading part_reading(const struct part *part, size_t member, size_t variant)
+{
+    struct reading sum = {0};
+    for (size_t i = 0; i < part->cell_count; i++) {
+        if (variant != EVERY_VARIANT && variant != part->cells[i].variant)
+            continue;
+        const struct gauge *gauge = &part->cells[i].gauges[member];
+        sum.enabled_ns = 0;
+        sum = reading_plus(sum, reading_plus(gauge->raw, gauge->offset));
+    }
+    /* When a task exits, the cells of the other CPUs lack its last time slice. */
+    if (sum.running_ns > sum.enabled_ns)
+        sum.enabled_ns = sum.running_ns;
+    /* Up to Linux 6.1, a cgroup's events also see the time that other PMUs take to switch. */
+    if (part->software)
+        sum.running_ns = sum.enabled_ns;
+    return sum;
+}
 
 /* Reads one cell once, and keeps nothing: -ECHILD if a task has inherited only half the group. */
 int cell_check(const struct cell *cell);

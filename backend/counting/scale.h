@@ -31,7 +31,13 @@ static inline bool reading_is_starved(struct reading reading)
 }
 
 /* count x enabled / running, to the nearest integer. */
-unsigned __int128 reading_scaled(struct reading reading);
+static inline unsigned __int128 reading_scaled(struct reading reading)
+{
+    if (!reading.running_ns || reading.running_ns >= reading.enabled_ns)
+        return reading.count;
+    unsigned __int128 product = (unsigned __int128)reading.count * reading.enabled_ns;
+    return (product + reading.running_ns / 2) / reading.running_ns;
+}
 
 /* Readings that are each scaled by their own times. Starts as {0}. */
 struct total {
@@ -39,7 +45,11 @@ struct total {
     unsigned __int128 scaled;
 };
 
-void total_add(struct total *total, struct reading reading);
+static inline void total_add(struct total *total, struct reading reading)
+{
+    total->sum = reading_plus(total->sum, reading);
+    total->scaled += reading_scaled(reading);
+}
 
 /* A scaled value that is built interval by interval, so that it never falls. Starts as {0}. */
 struct estimate {

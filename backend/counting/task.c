@@ -154,6 +154,7 @@ struct run_state {
     char letter;
     bool exiting;
     struct history history;
+    char name[TASK_NAME_SIZE];
 };
 
 static int read_run_state(int directory, const char *path, struct run_state *state)
@@ -163,9 +164,12 @@ static int read_run_state(int directory, const char *path, struct run_state *sta
     if (result)
         return result;
     /* The name before it may hold anything, parentheses too. */
+    const char *name = strchr(line, '(');
     const char *space = strrchr(line, ')');
-    if (!space++)
+    if (!name++ || !space)
         return -EIO;
+    size_t length = (size_t)(space++ - name);
+    memcpy(state->name, name, length < TASK_NAME_SIZE ? length : TASK_NAME_SIZE - 1);
     for (int field = STAT_STATE; space && *space && field <= STAT_IGNORED_SIGNALS; field++) {
         if (field == STAT_STATE)
             state->letter = space[1];
@@ -182,10 +186,11 @@ static int read_run_state(int directory, const char *path, struct run_state *sta
     return 0;
 }
 
-struct history task_history(int directory)
+struct history task_history(int directory, char name[TASK_NAME_SIZE])
 {
     struct run_state state = {0};
     read_run_state(directory, "stat", &state);
+    memcpy(name, state.name, TASK_NAME_SIZE);
     return state.history;
 }
 

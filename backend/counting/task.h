@@ -62,8 +62,8 @@ struct history {
     bool ignores_children;
 };
 
-/* May wait for an exec to finish. */
-struct history task_history(int directory);
+/* The same read gives its name, or "". May wait for an exec to finish. */
+struct history task_history(int directory, char name[TASK_NAME_SIZE]);
 /* False only if the process certainly has none. */
 bool task_may_have_children(int directory, pid_t process);
 

@@ -84,8 +84,6 @@ static void note_task(struct event *event, int directory)
     event->task_uid = status.st_uid;
     event->task_gid = status.st_gid;
     event->program = task_program(directory);
-    char name[TASK_NAME_SIZE];
-    target_task_name(event->target, false, name);
 }
 
 int event_open(struct event *event, struct opener *opener, struct scope scope)

@@ -47,11 +47,8 @@ static void *inspect_and_put(void *event)
 /* The last chance to learn what an :onexec command was called. No name beats its wrapper's. */
 static void settle_command_name(struct target *target)
 {
-    pthread_mutex_lock(&registry_lock);
-    if (!target->task_name_settled)
-        target->task_name[0] = '\0';
-    pthread_mutex_unlock(&registry_lock);
-    char name[TASK_NAME_SIZE];
+    char name[TASK_NAME_SIZE] = "";
+    target_note_task_name(target, name);
     target_task_name(target, true, name);
 }
 
@@ -153,7 +150,7 @@ static void follow_cgroup(struct event *event)
 
 void lifetime_follow(struct event *event, bool poll_sentinel)
 {
-    if (event->error || event->released || !event->followed)
+    if (event->error || !event->followed)
         return;
     if (event->target->kind == TARGET_CGROUP) {
         follow_cgroup(event);

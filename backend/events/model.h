@@ -201,6 +201,8 @@ void target_end_mkdir(struct target *target, struct scope *scope);
 void target_write_path(const struct target *target, struct text *out);
 /* The name of its task: read anew until it is `settled`, and then kept. */
 void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE]);
+/* For when the task is gone by the time that its name is asked for. */
+void target_note_task_name(struct target *target, const char name[TASK_NAME_SIZE]);
 
 /* event.c */
 

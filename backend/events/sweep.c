@@ -133,7 +133,7 @@ static void prefetch_ahead(struct event *const *events, size_t left)
     prefetch(event->first_part, part_size(1, event->row_count));
     if (event->target != events[PREFETCH_DISTANCE - 1]->target) {
         prefetch(event->first_watch, 1);
-        prefetch(event->target, offsetof(struct target, references));
+        prefetch(event->target, offsetof(struct target, hh));
         prefetch(event->target->key, 1);
     }
 }

@@ -211,6 +211,14 @@ void target_write_path(const struct target *target, struct text *out)
     }
 }
 
+void target_note_task_name(struct target *target, const char name[TASK_NAME_SIZE])
+{
+    pthread_mutex_lock(&registry_lock);
+    if (!target->task_name_settled)
+        memcpy(target->task_name, name, TASK_NAME_SIZE);
+    pthread_mutex_unlock(&registry_lock);
+}
+
 void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE])
 {
     pthread_mutex_lock(&registry_lock);

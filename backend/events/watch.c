@@ -169,7 +169,9 @@ int watch_obtain(struct event *event, int directory, struct sentinels **unfilled
     struct watch *watch = borrow_latest(event);
     bool forks = event->target->kind == TARGET_PROCESS && !event->spec->nofork;
     bool childless = watch && !(forks && task_may_have_children(directory, event->target->number));
-    event->history = task_history(directory);
+    char name[TASK_NAME_SIZE];
+    event->history = task_history(directory, name);
+    target_note_task_name(event->target, name);
     *unfilled = NULL;
     const struct history *now = &event->history;
     if (childless && now->stack && now->stack == watch->history.stack &&

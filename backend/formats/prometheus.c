@@ -6,6 +6,10 @@
 
 #include <errno.h>
 
+enum {
+    USUAL_PIECE_BYTES = 160
+};
+
 enum family {
     FAMILY_EVENTS,
     FAMILY_ENABLED,
@@ -44,11 +48,8 @@ struct gathered {
 static void write_seconds(uint64_t ns, struct text *out)
 {
     text_add_decimal(out, ns / NS_PER_SECOND);
-    size_t point = out->length;
-    /* The leading 1 keeps the zeros after it, and becomes the point. */
-    text_add_decimal(out, NS_PER_SECOND + ns % NS_PER_SECOND);
-    if (!out->error)
-        out->data[point] = '.';
+    text_add_char(out, '.');
+    text_add_digits(out, ns % NS_PER_SECOND, 9);
 }
 
 static void gather_target(struct sweep *sweep, const struct event *event)
@@ -130,6 +131,12 @@ int write_prometheus(const struct subject *subject, struct text *out)
     struct gathered gathered = {.pieces.limit = out->limit};
     struct text *const texts[] = {&gathered.target_label, &gathered.process_label, &gathered.pieces,
                                   &gathered.rows};
+    /* Growing would copy them again and again. If this much is refused, they grow as needed. */
+    size_t rows = count_rows(subject);
+    text_reserve(&gathered.pieces, rows * USUAL_PIECE_BYTES);
+    text_reserve(&gathered.rows, rows * sizeof(struct series));
+    text_clear(&gathered.pieces);
+    text_clear(&gathered.rows);
     int result = sweep_run(
         &(struct sweep){.subject = subject, .visit = visit, .out = out, .context = &gathered});
     for (size_t i = 0; !result && i < ARRAY_LENGTH(texts); i++)

@@ -46,6 +46,20 @@ wait $maker
 tell "$PID" write 9
 assert_file "$event/count" 9
 
+# A child that starts between the event and its sentinel would be counted, but not waited for.
+workload_start
+event=$PMU/$PID/$WATCH
+stall ioctl -P 'anon_inode:[perf_event]'
+mkdir "$event" &
+maker=$!
+wait_until grep -q SET_OUTPUT calls
+child=$(tell "$PID" child)
+release
+wait $maker
+tell "$child" write 5
+tell "$PID" write 2
+assert_file "$event/count" 2
+
 mkdir "$PMU/$PID/sched:sched_switch"
 tell "$PID" threads 200
 mkdir "$PMU/$PID/page-faults"

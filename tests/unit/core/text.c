@@ -24,6 +24,26 @@ static void numbers_agree_with_printf(void **state)
     }
 }
 
+static void decimals_are_right_at_every_length(void **state)
+{
+    (void)state;
+    unsigned __int128 power = 1;
+    for (int zeros = 1; zeros <= 38; zeros++) {
+        power *= 10;
+        SCOPED_TEXT ours = {0};
+        SCOPED_TEXT theirs = {0};
+        text_add_decimal(&ours, power - 1);
+        text_add_char(&ours, ' ');
+        text_add_decimal(&ours, power);
+        text_add_char(&ours, ' ');
+        text_add_digits(&ours, 1, (size_t)zeros);
+        for (int i = 0; i < zeros; i++)
+            text_add_char(&theirs, '9');
+        text_printf(&theirs, " 1%0*d %0*d", zeros, 0, zeros, 1);
+        assert_string_equal(text_string(&ours), text_string(&theirs));
+    }
+}
+
 static void a_text_stops_at_its_limit(void **state)
 {
     (void)state;
@@ -121,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_agree_with_printf),
+        cmocka_unit_test(decimals_are_right_at_every_length),
         cmocka_unit_test(a_text_stops_at_its_limit),
         cmocka_unit_test(each_format_has_its_escapes),
         cmocka_unit_test(any_bytes_stay_text),

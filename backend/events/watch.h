@@ -16,8 +16,8 @@ void watches_catch_up(void);
 void watches_collect_ended(void (*ended)(struct event *event));
 
 /*
- * Gives the event a watch, and notes its task's name and history. `unfilled` gets the sentinels for its
- * attach to open, or NULL if the watch is shared. Returns 0 or -ENOMEM.
+ * Gives the event a watch, and notes its task's name and history. `unfilled` gets the sentinels for
+ * its attach to open, or NULL if the watch is shared. Returns 0 or -ENOMEM.
  */
 int watch_obtain(struct event *event, int directory, struct sentinels **unfilled);
 /* After the attach. Returns 0 or -errno. */

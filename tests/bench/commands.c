@@ -33,10 +33,10 @@ double measure_start(enum side side)
     if (side == PMUFS)
         pmufs_mount("rw");
     else
-        empty_fs_mount();
-    read_file(side == PMUFS ? "pmu/stat" : "empty/count");
+        empty_fs_mount(PEER);
+    read_file(side == PMUFS ? "pmu/stat" : "peer/count");
     double total = stopwatch_ns(&watch);
-    unmount(side, side == PMUFS ? "pmu" : "empty");
+    unmount(side, side == PMUFS ? "pmu" : "peer");
     return total;
 }
 

@@ -1,32 +1,65 @@
 /*
- * The least that a libfuse file system can do, on libfuse's default threaded loop: `count` is a
- * file that holds 1, and any other name is a directory. Usage: bench-empty-fs MOUNTPOINT
+ * The least that a libfuse file system can do. `count` is a file that holds 1, `bytes-N` is one of
+ * that length, `event` can be made and removed, and any other name is a directory.
+ *
+ * Usage: bench-empty-fs peer|floor MOUNTPOINT. A peer runs libfuse's default threaded loop; a floor
+ * is one thread that waits for requests as pmufs does.
  */
+#include "../../fs/receive.h"
+
 #include <err.h>
-#include <fuse_lowlevel.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    COUNT_INODE = 1000,
+    /* A file's inode is this plus its length. */
+    EMPTY_FILE_INODE = 1 << 30,
+    LARGEST_READ = 1 << 20,
     CACHE_SECONDS = 86400
 };
+
+static char text[LARGEST_READ];
 
 static struct stat attributes_of(fuse_ino_t inode)
 {
     return (struct stat){.st_ino = inode,
                          .st_nlink = 1,
                          .st_size = 4096,
-                         .st_mode = inode == COUNT_INODE ? S_IFREG | 0444 : S_IFDIR | 0755};
+                         .st_mode = inode >= EMPTY_FILE_INODE ? S_IFREG | 0444 : S_IFDIR | 0755};
 }
 
-static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+static void reply_entry(fuse_req_t request, fuse_ino_t inode)
 {
-    fuse_ino_t inode = strcmp(name, "count") == 0 ? COUNT_INODE : parent + 1;
     fuse_reply_entry(request, &(struct fuse_entry_param){.ino = inode,
                                                          .attr = attributes_of(inode),
                                                          .attr_timeout = CACHE_SECONDS,
                                                          .entry_timeout = CACHE_SECONDS});
+}
+
+static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
+{
+    (void)parent, (void)name, (void)mode;
+    static _Atomic fuse_ino_t last_directory = FUSE_ROOT_ID;
+    reply_entry(request, ++last_directory);
+}
+
+static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    (void)parent, (void)name;
+    fuse_reply_err(request, 0);
+}
+
+static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    if (strcmp(name, "event") == 0)
+        fuse_reply_err(request, ENOENT);
+    else if (strcmp(name, "count") == 0)
+        reply_entry(request, EMPTY_FILE_INODE + strlen(text));
+    else if (strncmp(name, "bytes-", strlen("bytes-")) == 0)
+        reply_entry(request, EMPTY_FILE_INODE + strtoul(name + strlen("bytes-"), NULL, 10));
+    else
+        on_mkdir(request, parent, name, 0);
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info *file)
@@ -47,20 +80,39 @@ static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info 
 static void on_read(fuse_req_t request, fuse_ino_t inode, size_t size, off_t offset,
                     struct fuse_file_info *file)
 {
-    (void)inode, (void)file;
-    fuse_reply_buf(request, "1\n", offset == 0 && size >= 2 ? 2 : 0);
+    (void)file;
+    size_t length = inode - EMPTY_FILE_INODE;
+    size_t left = (size_t)offset < length ? length - (size_t)offset : 0;
+    fuse_reply_buf(request, text, left < size ? left : size);
+}
+
+static void serve_alone(struct fuse_session *session)
+{
+    struct fuse_buf buffer = {0};
+    for (int size = 0; (size = receive_request(session, &buffer)) > 0 || size == -EAGAIN;)
+        if (size > 0)
+            fuse_session_process_buf(session, &buffer);
+    free(buffer.mem);
 }
 
 int main(int argc, char **argv)
 {
-    static const struct fuse_lowlevel_ops operations = {
-        .lookup = on_lookup, .getattr = on_getattr, .open = on_open, .read = on_read};
-    if (argc != 2)
-        errx(2, "usage: bench-empty-fs MOUNTPOINT");
+    static const struct fuse_lowlevel_ops operations = {.lookup = on_lookup,
+                                                        .getattr = on_getattr,
+                                                        .mkdir = on_mkdir,
+                                                        .rmdir = on_rmdir,
+                                                        .open = on_open,
+                                                        .read = on_read};
+    if (argc != 3)
+        errx(2, "usage: bench-empty-fs peer|floor MOUNTPOINT");
+    memcpy(text, "1\n", sizeof "1\n");
     struct fuse_args arguments = FUSE_ARGS_INIT(1, argv);
     struct fuse_session *session =
         fuse_session_new(&arguments, &operations, sizeof operations, NULL);
-    if (!session || fuse_session_mount(session, argv[1]) || fuse_daemonize(0))
+    if (!session || fuse_session_mount(session, argv[2]) || fuse_daemonize(0))
         return EXIT_FAILURE;
-    return fuse_session_loop_mt(session, fuse_loop_cfg_create()) ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (strcmp(argv[1], "peer") == 0)
+        return fuse_session_loop_mt(session, fuse_loop_cfg_create()) ? EXIT_FAILURE : EXIT_SUCCESS;
+    serve_alone(session);
+    return EXIT_SUCCESS;
 }

@@ -69,10 +69,11 @@ void pmufs_mount(const char *options)
     program_run(PMUFS, WORDS("pmufs", "-o", options, "pmu"));
 }
 
-void empty_fs_mount(void)
+void empty_fs_mount(enum side side)
 {
-    mkdir("empty", 0755);
-    program_run(PEER, WORDS("bench-empty-fs", "empty"));
+    const char *name = side == PEER ? "peer" : "floor";
+    mkdir(name, 0755);
+    program_run(side, WORDS("bench-empty-fs", name, name));
 }
 
 void unmount(enum side side, const char *path)

@@ -19,8 +19,8 @@ void threads_run(long count, void *(*run)(void *), void *argument);
 
 /* On `pmu`. */
 void pmufs_mount(const char *options);
-/* On `empty`. */
-void empty_fs_mount(void);
+/* On `peer` or `floor`. */
+void empty_fs_mount(enum side side);
 /* Waits until the side has no process left. */
 void unmount(enum side side, const char *path);
 /* Makes the event, and returns its directory. */

@@ -16,7 +16,7 @@ enum {
 static pid_t target;
 static long target_threads = 1;
 static int *bare_events;
-static const char *count_files[SIDES] = {[PEER] = "empty/1000/page-faults/count"};
+static const char *count_files[SIDES] = {[PEER] = "peer/1000/page-faults/count"};
 static double counts[SIDES];
 
 /* A process with no events, for the rows that attach. */
@@ -58,7 +58,8 @@ void prepare_reads(void)
     pid_t *pids = crowd_start("rw");
     target = pids[0];
     free(pids);
-    empty_fs_mount();
+    empty_fs_mount(PEER);
+    empty_fs_mount(FLOOR);
     if (target)
         count_target();
 }
@@ -69,6 +70,7 @@ void prepare_threads(void)
     start_newcomer();
     target = sleeper_start(target_threads);
     pmufs_mount("rw");
+    empty_fs_mount(FLOOR);
     count_target();
 }
 
@@ -134,14 +136,16 @@ double measure_opens(enum side side)
     return stopwatch_ns(&watch) / (double)row.repeats;
 }
 
-static double attach_through_pmufs(const char *event)
+static double attach_through(enum side side)
 {
-    char *directory = format("pmu/%d/%s", newcomer, event);
+    char *directory = side == PMUFS ? format("pmu/%d/%s", newcomer, row.event)
+                                    : format("floor/%d/event", newcomer);
     char *count = format("%s/count", directory);
-    struct stopwatch watch = stopwatch_start(PMUFS);
+    double expected = side == PMUFS ? 0 : 1;
+    struct stopwatch watch = stopwatch_start(side);
     for (long i = 0; i < row.repeats; i++) {
         must(mkdir(directory, 0755), directory);
-        expect_between(read_count(count), 0, 0, "page faults of a sleeper");
+        expect_between(read_count(count), expected, expected, count);
         must(rmdir(directory), directory);
     }
     double total = stopwatch_ns(&watch);
@@ -169,7 +173,7 @@ double measure_attaches(enum side side)
 {
     if (side == PEER)
         return measure_command(side);
-    return side == PMUFS ? attach_through_pmufs(row.event) : attach_bare();
+    return attach_through(side) + (side == FLOOR ? attach_bare() : 0);
 }
 
 double measure_detaches(enum side side)
@@ -213,7 +217,7 @@ void prepare_shared(void)
 double measure_other_user(enum side side)
 {
     become(side == PMUFS ? OTHER_USER : 0);
-    double each = attach_through_pmufs(row.event);
+    double each = attach_through(PMUFS);
     become(0);
     return each;
 }

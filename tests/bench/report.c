@@ -39,11 +39,11 @@ struct ratio {
 };
 
 /* Each round is compared with itself, so that a drift in the machine's speed cancels. */
-static struct ratio ratio_of(const struct result *result)
+static struct ratio ratio_of(const struct result *result, enum side side)
 {
     double ratios[MOST_ROUNDS];
     for (int i = 0; i < result->rounds; i++)
-        ratios[i] = result->figures[PEER][i] / result->figures[PMUFS][i];
+        ratios[i] = result->figures[PEER][i] / result->figures[side][i];
     double middle = median(ratios, result->rounds);
     for (int i = 0; i < result->rounds; i++)
         ratios[i] = fabs(ratios[i] / middle - 1);
@@ -85,7 +85,7 @@ static void print_sides(const struct row *measured, const struct result *result,
     printf(" | ");
     if (!measured->peer)
         return;
-    struct ratio ratio = ratio_of(result);
+    struct ratio ratio = ratio_of(result, PMUFS);
     print_number(ratio.value);
     if (result->rounds >= 3)
         printf(" ±%.1f%%", 100 * ratio.noise);
@@ -93,12 +93,18 @@ static void print_sides(const struct row *measured, const struct result *result,
 
 static void print_verdict(const struct row *measured, const struct result *result)
 {
+    printf(" | ");
+    double best = measured->peer && measured->floor ? ratio_of(result, FLOOR).value : INFINITY;
+    if (isfinite(best))
+        print_number(best);
     if (measured->quantity == WAKE_UPS) {
         printf(" | none | %s", figure_of(result, PMUFS) == 0 ? "yes" : "**no**");
     } else if (measured->bar > 0) {
-        struct ratio ratio = ratio_of(result);
+        struct ratio ratio = ratio_of(result, PMUFS);
         const char *miss =
             ratio.value * (1 + ratio.noise) >= measured->bar ? "within noise" : "**no**";
+        if (best < measured->bar)
+            miss = "**no**, nor the floor";
         printf(" | %.2g | %s", measured->bar, ratio.value >= measured->bar ? "yes" : miss);
     } else {
         printf(" | | ");
@@ -107,8 +113,9 @@ static void print_verdict(const struct row *measured, const struct result *resul
 
 void report_heading(const char *title)
 {
-    printf("\n### %s\n\n| row | work | pmufs | peer | floor | peer / pmufs | bar | holds |\n"
-           "| --- | --- | --- | --- | --- | --- | --- | --- |\n",
+    printf("\n### %s\n\n| row | work | pmufs | peer | floor | peer / pmufs | peer / floor | bar | "
+           "holds |\n"
+           "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n",
            title);
 }
 
@@ -119,7 +126,7 @@ void report_row(const struct row *measured, const struct result *result)
         print_sides(measured, result, true);
         print_verdict(measured, result);
     } else {
-        printf(" | **failed** | | | | |");
+        printf(" | **failed** | | | | | |");
     }
     printf(" |\n");
 }

@@ -92,6 +92,7 @@ double measure_other_user(enum side side);
 
 /* sweeps.c */
 void prepare_sweeps(void);
+void prepare_bare_sweeps(void);
 void prepare_crowd(void);
 double measure_sweeps(enum side side);
 double measure_against_stat(enum side side);

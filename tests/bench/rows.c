@@ -16,14 +16,14 @@
         "perf stat -x, -e page-faults -p $PID -- true", ",page-faults,"                            \
     }
 #define ATTACHES                                                                                   \
-    .peer = "perf stat", .floor = "open, read, close", .measure = measure_attaches,                \
+    .peer = "perf stat", .floor = "calls + FUSE", .measure = measure_attaches,                     \
     .event = "page-faults", .commands[PEER] = PERF_STAT_COMMAND
 #define SWEEPS                                                                                     \
-    OVER_CROWD, .peer = "perf stat -I", .floor = "read()", .quantity = CPU_TIME, .rounds = 7,      \
-                .repeats = 3, .prepare = prepare_sweeps, .measure = measure_sweeps
+    OVER_CROWD, .peer = "perf stat -I", .floor = "reads + FUSE", .quantity = CPU_TIME,             \
+                .rounds = 11, .repeats = 3, .prepare = prepare_sweeps, .measure = measure_sweeps
 #define AGAINST_STAT                                                                               \
-    OVER_CROWD, .peer = "`stat`", .quantity = CPU_TIME, .rounds = 7, .repeats = 3,                 \
-                .prepare = prepare_crowd, .measure = measure_against_stat
+    OVER_CROWD, .peer = "`stat`", .floor = "reads + FUSE", .quantity = CPU_TIME, .rounds = 11,     \
+                .repeats = 3, .prepare = prepare_bare_sweeps, .measure = measure_against_stat
 #define RECORDING                                                                                  \
     .quantity = CPU_TIME, .bar = 3, .rounds = 3, .size = 100000, .size_unit = "samples",           \
     .growth = LINEAR_COST, .prepare = prepare_recording, .measure = measure_recording

@@ -34,11 +34,15 @@ static long event_count(void)
     return row.size * OS_EVENT_COUNT;
 }
 
+static long poke_stride(void)
+{
+    return row.all_run ? 1 : IDLE_STRIDE;
+}
+
 static void poke(void)
 {
-    long stride = row.all_run ? 1 : IDLE_STRIDE;
-    sleepers_poke(pids, row.size, stride);
-    long poked = (row.size + stride - 1) / stride;
+    sleepers_poke(pids, row.size, poke_stride());
+    long poked = (row.size + poke_stride() - 1) / poke_stride();
     pokes += (double)poked;
 }
 
@@ -67,16 +71,22 @@ static void start_perf(void)
     free(list);
 }
 
-void prepare_sweeps(void)
+void prepare_bare_sweeps(void)
 {
     prepare_crowd();
-    start_perf();
+    empty_fs_mount(FLOOR);
     bare_events = allocate((size_t)event_count(), sizeof *bare_events);
     for (long i = 0; i < event_count(); i++) {
         int event = (int)(i % OS_EVENT_COUNT);
         bare_events[i] = bare_open(pids[i / OS_EVENT_COUNT], event, row.grouped,
                                    row.grouped && event ? bare_events[i - event] : -1);
     }
+}
+
+void prepare_sweeps(void)
+{
+    prepare_bare_sweeps();
+    start_perf();
 }
 
 /* Takes in the whole lines that perf has written since the last call. */
@@ -152,63 +162,65 @@ static void check_text(const char *file)
     check_faults(faults, pokes, file);
 }
 
+/* One read is the least that can tell that a process has not run. */
+static void read_bare_events(void)
+{
+    double faults = 0;
+    for (long process = 0; process < row.size; process++) {
+        const int *events = bare_events + process * OS_EVENT_COUNT;
+        faults += bare_read(events[row.grouped ? 0 : PAGE_FAULTS]);
+        for (int i = 0; !row.grouped && process % poke_stride() == 0 && i < PAGE_FAULTS; i++)
+            bare_read(events[i]);
+    }
+    check_faults(faults, pokes, "page faults by read()");
+}
+
 /* Returns the reader's CPU time, its sleep and its waking included, as they are in perf's. */
-static double sweep_file(const char *file, int kept)
+static double sweep_file(enum side side, const char *file, int kept)
 {
     int out = open_to_write("out");
     double start = own_cpu_ns();
     sleep_ms(INTERVAL_MS);
+    if (side == FLOOR)
+        read_bare_events();
     if (row.reopens)
         copy_file(file, out);
     else
         copy_afresh(kept, out);
     double own = own_cpu_ns() - start;
     close(out);
-    check_text(file);
+    if (side == PMUFS)
+        check_text(file);
     return own;
 }
 
-static double sweep_bare(void)
+/* The floor copies a file of the same length. A first read catches up with the other sides' turns.
+ */
+static double sweep_repeatedly(enum side side, const char *pmufs_file)
 {
-    double start = own_cpu_ns();
-    sleep_ms(INTERVAL_MS);
-    double faults = 0;
-    for (long i = 0; i < event_count(); i += row.grouped ? OS_EVENT_COUNT : 1) {
-        double count = bare_read(bare_events[i]);
-        faults += row.grouped || i % OS_EVENT_COUNT == PAGE_FAULTS ? count : 0;
-    }
-    double own = own_cpu_ns() - start;
-    check_faults(faults, pokes, "page faults by read()");
-    return own;
-}
-
-/* With no file, by bare reads. The first sweep catches up with the other sides' turns. */
-static double sweep_repeatedly(const char *file)
-{
-    int kept = file ? open_to_read(file) : -1;
-    if (file)
-        read_rest(kept);
-    double total = file ? -cgroup_cpu_ns(PMUFS) : 0;
+    size_t length = strlen(read_file(pmufs_file));
+    char *file = side == FLOOR ? format("floor/bytes-%zu", length) : format("%s", pmufs_file);
+    int kept = open_to_read(file);
+    read_rest(kept);
+    double total = -cgroup_cpu_ns(side);
     for (long i = 0; i < row.repeats; i++) {
         poke();
-        total += file ? sweep_file(file, kept) : sweep_bare();
+        total += sweep_file(side, file, kept);
     }
-    total += file ? cgroup_cpu_ns(PMUFS) : 0;
-    if (file)
-        close(kept);
+    total += cgroup_cpu_ns(side);
+    close(kept);
+    free(file);
     return total / (double)row.repeats;
 }
 
 double measure_sweeps(enum side side)
 {
-    if (side == PEER)
-        return sweep_with_perf();
-    return sweep_repeatedly(side == PMUFS ? "pmu/stat" : NULL);
+    return side == PEER ? sweep_with_perf() : sweep_repeatedly(side, "pmu/stat");
 }
 
 double measure_against_stat(enum side side)
 {
-    return sweep_repeatedly(side == PMUFS ? row.file : "pmu/stat");
+    return side == PEER ? sweep_repeatedly(PMUFS, "pmu/stat") : sweep_repeatedly(side, row.file);
 }
 
 static void *read_stat_repeatedly(void *unused)

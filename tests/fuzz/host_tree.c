@@ -22,8 +22,9 @@ static const struct {
     {HOST_SYSCTLS "/perf_event_max_sample_rate", "100000"},
     {HOST_SYSCTLS "/nmi_watchdog", "1"},
     {"sys/devices/system/cpu/online", "0-7"},
+    {"sys/devices/system/cpu/present", "0-7"},
     {"sys/devices/system/cpu/smt/active", "1"},
-    {"dmesg", "Performance Events: PEBS fmt1+"},
+    {"dmesg", "Performance Events: PEBS fmt1+\n... generic registers: 4"},
     {"libpfm-pmus", "snb"},
     {HOST_PMUS "/cpu/type", "4"},
     {HOST_PMUS "/cpu/cpus", "0-3"},
@@ -102,6 +103,7 @@ static void use_tree(const char *directory)
     struct host *host = NULL;
     if (host_open(directory, &host))
         abort();
+    check_name(host, names[0], TARGET_PROCESS);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
         if (check_name(host, names[i], TARGET_SYSTEM))
             predict(host, names[i]);

@@ -20,10 +20,12 @@ static size_t count_lines(struct text *text)
     return lines;
 }
 
-static void check_variant(const struct spec *spec, const struct variant *variant)
+static void check_variant(const struct spec *spec, const struct variant *variant,
+                          enum target_kind kind)
 {
-    require(variant->cpus.count || (!spec->uncore && spec->variant_count == 1), spec->name,
-            "units and core types have CPUs");
+    bool may_wait_for_cpus = !target_kind_is_task(kind) && variant != spec->variants;
+    require(variant->cpus.count || may_wait_for_cpus || (!spec->uncore && spec->variant_count == 1),
+            spec->name, "units and core types have CPUs");
     for (size_t i = 0; i < spec->member_count; i++) {
         const struct perf_event_attr *attr = &variant->attrs[i];
         require(attr->size == sizeof *attr, spec->name, "the size is set");
@@ -57,7 +59,7 @@ static void check_spec(struct spec *spec, enum target_kind kind)
     require(!ratios.length, name, "counts of 0 give no ratio");
     spec_restrict_to_user(spec);
     for (size_t i = 0; i < spec->variant_count; i++)
-        check_variant(spec, &spec->variants[i]);
+        check_variant(spec, &spec->variants[i], kind);
 }
 
 bool check_name(const struct host *host, const char *name, enum target_kind kind)

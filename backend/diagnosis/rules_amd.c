@@ -25,12 +25,45 @@ static bool ibs_takes_event(const struct inquiry *inquiry)
     return inquiry->config == 0x76 || inquiry->config == 0xc1;
 }
 
+static bool is_on_ibs_pmu(const struct inquiry *inquiry)
+{
+    return inquiry_pmu_is(inquiry, "ibs_op") || inquiry_pmu_is(inquiry, "ibs_fetch");
+}
+
 static bool uses_ibs(const struct inquiry *inquiry, struct verdict *verdict)
 {
     if (goes_to_ibs(inquiry))
         return inquiry->attr->precise_ip < 3 && ibs_takes_event(inquiry) &&
                is_precise(inquiry, verdict);
-    return inquiry_pmu_is(inquiry, "ibs_op") || inquiry_pmu_is(inquiry, "ibs_fetch");
+    return is_on_ibs_pmu(inquiry);
+}
+
+static bool uses_ibs_on_task(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    long kernel = inquiry->facts->kernel;
+    return target_kind_is_task(inquiry->attempt->kind) && kernel != HOST_UNKNOWN &&
+           kernel < LINUX_RELEASE(6, 2) && uses_ibs(inquiry, verdict);
+}
+
+/* The period may also be given in the low bits of config. */
+static bool counts_on_ibs_pmu(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    (void)verdict;
+    return !inquiry->attr->sample_period && !inquiry_code(inquiry) && is_on_ibs_pmu(inquiry);
+}
+
+static bool mixes_ibs_with_counters(const struct inquiry *inquiry, struct verdict *verdict)
+{
+    bool ibs = false;
+    bool counters = false;
+    for (size_t i = 0; i <= inquiry->member; i++) {
+        struct inquiry event = inquiry_of_event(inquiry, inquiry->variant, i);
+        if (goes_to_ibs(&event) || is_on_ibs_pmu(&event))
+            ibs = true;
+        else
+            counters |= event.pmu == PMU_CORE;
+    }
+    return ibs && counters && !findings_find(inquiry->findings, verdict->draft.cause);
 }
 
 static bool exceeds_ibs_precision(const struct inquiry *inquiry, struct verdict *verdict)
@@ -132,6 +165,39 @@ const struct rule amd_rules[] = {
         .fix = "Sample every mode, which takes root or kernel.perf_event_paranoid=1, or leave out "
                ":p and :precise.",
         .source = "PERF_PMU_CAP_NO_EXCLUDE in arch/x86/events/amd/ibs.c",
+    },
+    {
+        .cause = "needs-period",
+        .vendor = VENDOR_AMD,
+        .pmu = PMU_OTHER,
+        .on_event = counts_on_ibs_pmu,
+        .error = EINVAL,
+        .remedy = {.add = ":freq=99"},
+        .why = "AMD's instruction-based sampling cannot just count.",
+        .fix = "Add :period=N or :freq=N.",
+        .source = "perf_ibs_init in arch/x86/events/amd/ibs.c",
+    },
+    {
+        .cause = "amd-ibs-task",
+        .vendor = VENDOR_AMD,
+        .on_event = uses_ibs_on_task,
+        .error = EINVAL,
+        .remedy = {.drop = MODIFIER_PRECISION},
+        .why = "Before Linux 6.2, AMD's instruction-based sampling, which serves precise events, "
+               "cannot follow a process or thread.",
+        .fix = "Make the event in system/ or cpu/N/, boot Linux 6.2 or later, or leave out :p and "
+               ":precise.",
+        .source = "task_ctx_nr in arch/x86/events/amd/ibs.c; perf-amd-ibs(1)",
+    },
+    {
+        .cause = "mixed-group",
+        .vendor = VENDOR_AMD,
+        .on_event = mixes_ibs_with_counters,
+        .error = EINVAL,
+        .why = "On AMD, precise events are served by instruction-based sampling, a PMU of its own "
+               "that cannot be in a group with the core's counters.",
+        .fix = "Make the precise event a directory of its own.",
+        .source = "perf_event_open in kernel/events/core.c",
     },
     {
         .cause = "amd-ibs-period",

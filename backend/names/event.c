@@ -101,7 +101,7 @@ static void prepare(struct request *request, const struct event *event, struct e
     modifiers_apply(&event->modifiers, attr);
     if (attr->sample_period && has_address(attr))
         attr->sample_type |= PERF_SAMPLE_ADDR;
-    if (attr->sample_period && event->memory_access)
+    if (attr->sample_period)
         memory_access_prepare(request, event, encoding);
 }
 

@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "hash.h"
+#include "host_facts.h"
 #include "pmus.h"
 #include "sysfs.h"
 
@@ -20,11 +21,24 @@ static const char *core_pmu(const struct encoding *encoding)
     return encoding->pmu ? encoding->pmu : "cpu";
 }
 
+static bool has_code(const struct encoding *encoding, uint64_t code)
+{
+    return (encoding->attr.config & CODE_BITS) == code;
+}
+
+/* A name may give the code and its threshold as whole words. */
+static bool is_load_latency(const struct request *request, const struct encoding *encoding)
+{
+    return host_facts(request->host)->cpu.vendor == VENDOR_INTEL &&
+           has_code(encoding, LOAD_LATENCY_CODE) && encoding->attr.config1;
+}
+
 void memory_access_prepare(struct request *request, const struct event *event,
                            struct encoding *encoding)
 {
     struct perf_event_attr *attr = &encoding->attr;
-    if (event->source != SOURCE_CORE)
+    if (event->source != SOURCE_CORE ||
+        !(event->memory_access || is_load_latency(request, encoding)))
         return;
     attr->sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
     if (event->modifiers.given[MODIFIER_PRECISE])
@@ -33,11 +47,6 @@ void memory_access_prepare(struct request *request, const struct event *event,
     const char *maximum = NULL;
     files_read(request, pmus_path(request, core_pmu(encoding), "caps/max_precise"), &maximum);
     attr->precise_ip = strcmp(maximum, "1") == 0 ? 1 : 2;
-}
-
-static bool has_code(const struct encoding *encoding, uint64_t code)
-{
-    return (encoding->attr.config & CODE_BITS) == code;
 }
 
 /* The first event that samples load latency with no auxiliary event before it. */

@@ -128,7 +128,8 @@ int unknown_event(struct request *request, const char *name)
     if (may_be_tracepoint && !nearest.count)
         tables_report_missing(request, &tables, CERTAINTY_LIKELY);
     if (may_be_tracepoint)
-        tracefs_report_missing(request, &tracefs, CERTAINTY_LIKELY);
+        tracefs_report_missing(request, &tracefs,
+                               nearest.count ? CERTAINTY_NOTE : CERTAINTY_LIKELY);
     refuse_name(request, &tables, words.items[0], &nearest, unsure);
     if (!may_be_tracepoint && !nearest.count)
         tables_report_missing(request, &tables, CERTAINTY_LIKELY);

@@ -153,6 +153,8 @@ static void missing_tracefs_is_blamed_only_for_tracepoints(void **state)
     assert_refused("sched:sched_switch", "no-tracefs");
     assert_refused("myprobes:start", "libpfm-unknown-cpu");
     assert_int_equal(findings_find(last_findings(), "no-tracefs")->certainty, CERTAINTY_LIKELY);
+    assert_refused("cycels:any", "unknown-event");
+    assert_int_equal(findings_find(last_findings(), "no-tracefs")->certainty, CERTAINTY_NOTE);
     assert_refused("cycels:u", "unknown-event");
     assert_null(findings_find(last_findings(), "no-tracefs"));
     assert_refused("nosuchevent", "unknown-event");

@@ -329,6 +329,8 @@ static void mem_loads_gets_its_auxiliary_leader(void **state)
 {
     (void)state;
     use_host("sapphire-rapids");
+    assert_int_equal(resolve("cpu::config=0x1cd,config1=30:period=1000")->member_count, 2);
+    assert_true(last_spec()->variants->attrs[1].sample_type & PERF_SAMPLE_WEIGHT);
     const struct spec *spec = resolve("mem-loads:u:period=1000");
     assert_false(spec->group);
     assert_int_equal(spec->member_count, 2);

@@ -15,11 +15,11 @@
 enum {
     /* A file's inode is this plus its length. */
     EMPTY_FILE_INODE = 1 << 30,
-    LARGEST_READ = 1 << 20,
+    LARGEST_FILE = 1 << 28,
     CACHE_SECONDS = 86400
 };
 
-static char text[LARGEST_READ];
+static char text[LARGEST_FILE];
 
 static struct stat attributes_of(fuse_ino_t inode)
 {
@@ -50,14 +50,24 @@ static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
     fuse_reply_err(request, 0);
 }
 
+/* Untouched pages would all be one, and far quicker to copy than a real text. */
+static void reply_file(fuse_req_t request, size_t length)
+{
+    if (length > sizeof text)
+        errx(EXIT_FAILURE, "no file can have %zu bytes", length);
+    memset(text, '\n', length);
+    text[0] = '1';
+    reply_entry(request, EMPTY_FILE_INODE + length);
+}
+
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     if (strcmp(name, "event") == 0)
         fuse_reply_err(request, ENOENT);
     else if (strcmp(name, "count") == 0)
-        reply_entry(request, EMPTY_FILE_INODE + strlen(text));
+        reply_file(request, strlen("1\n"));
     else if (strncmp(name, "bytes-", strlen("bytes-")) == 0)
-        reply_entry(request, EMPTY_FILE_INODE + strtoul(name + strlen("bytes-"), NULL, 10));
+        reply_file(request, strtoul(name + strlen("bytes-"), NULL, 10));
     else
         on_mkdir(request, parent, name, 0);
 }
@@ -83,7 +93,7 @@ static void on_read(fuse_req_t request, fuse_ino_t inode, size_t size, off_t off
     (void)file;
     size_t length = inode - EMPTY_FILE_INODE;
     size_t left = (size_t)offset < length ? length - (size_t)offset : 0;
-    fuse_reply_buf(request, text, left < size ? left : size);
+    fuse_reply_buf(request, text + length - left, left < size ? left : size);
 }
 
 static void serve_alone(struct fuse_session *session)
@@ -105,7 +115,6 @@ int main(int argc, char **argv)
                                                         .read = on_read};
     if (argc != 3)
         errx(2, "usage: bench-empty-fs peer|floor MOUNTPOINT");
-    memcpy(text, "1\n", sizeof "1\n");
     struct fuse_args arguments = FUSE_ARGS_INIT(1, argv);
     struct fuse_session *session =
         fuse_session_new(&arguments, &operations, sizeof operations, NULL);

@@ -65,6 +65,7 @@ struct observation {
     uint64_t running_ns;
     unsigned inexact_tries; /* how often an inexact attach was tried; 0 if it was exact */
     bool detached;          /* the kernel dropped the event while the task lives */
+    bool dropped_at_exec;   /* it did so before an :onexec command had run at all */
     bool setuid_program;    /* the task has since run a setuid or setgid program */
     size_t offline_cpus;    /* of those it should count, offline now */
     size_t cpu_outages;     /* how often one went offline */

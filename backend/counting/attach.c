@@ -2,7 +2,6 @@
 
 #include "closer.h"
 #include "slow.h"
-#include "task.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -180,7 +179,7 @@ int attach_open_part(struct attach *attach, struct part *part)
     return result;
 }
 
-static void release_held(struct attach *attach)
+void attach_release_held(struct attach *attach)
 {
     for (size_t member = 0; member < attach->counter->spec->member_count; member++)
         if (attach->held[member])
@@ -193,11 +192,11 @@ int attach_run(struct attach *attach)
     *attach->failure = (struct failure){.cpu = -1};
     int result =
         target_kind_is_task(attach->scope.kind) ? attach_tasks(attach) : attach_cpus(attach);
-    release_held(attach);
+    attach_release_held(attach);
     return result;
 }
 
-static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
+int attach_try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
 {
     struct part *part = part_new(0, 1, attach->counter->spec->member_count);
     if (!part)
@@ -208,78 +207,4 @@ static int try_once(struct attach *attach, pid_t tid, int cpu, size_t variant)
     discard_gauges(attach, &part->cells[0], true);
     free(part);
     return result;
-}
-
-static int try_threads(struct attach *attach)
-{
-    int result = try_once(attach, attach->scope.number, -1, 0);
-    if (result != -ESRCH || attach->scope.kind != TARGET_PROCESS)
-        return result;
-    /* The main thread may have exited before the others. */
-    struct thread_list threads = {0};
-    int listed = task_list_threads(attach->scope.directory, attach->scope.number, &threads);
-    for (size_t i = 0; !listed && result == -ESRCH && i < threads.count; i++)
-        result = try_once(attach, threads.tids[i], -1, 0);
-    thread_list_free(&threads);
-    return listed ? listed : result;
-}
-
-static int try_cpu(struct attach *attach)
-{
-    const struct spec *spec = attach->counter->spec;
-    if (attach->scope.kind == TARGET_CPU) {
-        size_t variant = spec->variant_count - 1;
-        while (variant && !cpu_list_has(&spec->variants[variant].cpus, attach->scope.number))
-            variant--;
-        return try_once(attach, -1, attach->scope.number, variant);
-    }
-    const struct cpu_list *cpus = &spec->variants[0].cpus;
-    return try_once(attach, -1, cpus->count ? cpus->cpus[0] : sched_getcpu(), 0);
-}
-
-static int try_spec(struct attach attach, const struct spec *spec)
-{
-    if (spec->member_count > GROUP_MEMBER_LIMIT)
-        return -E2BIG;
-    slow_work_ahead();
-    struct counter counter = {.spec = spec, .kind = attach.scope.kind};
-    counter_prepare(&counter);
-    attach.counter = &counter;
-    int result = target_kind_is_task(counter.kind) ? try_threads(&attach) : try_cpu(&attach);
-    release_held(&attach);
-    return result;
-}
-
-int attach_try(const struct host *host, struct opener *opener, struct scope scope,
-               const struct spec *spec)
-{
-    struct failure failure = {0};
-    return try_spec((struct attach){host, NULL, opener, scope, &failure, NULL, {0}}, spec);
-}
-
-/*
- * Two things come before an event and can take milliseconds: the rings and helpers of one that
- * samples, and a sentinel that is the host's first task event for a while.
- */
-static bool is_worth_trying_first(const struct spec *spec, enum target_kind kind)
-{
-    uint32_t type = spec->variants[0].attrs[0].type;
-    /* A tracepoint that did open would be slower still to close. */
-    if (type == PERF_TYPE_TRACEPOINT)
-        return false;
-    return spec_member_samples(spec, 0) ||
-           (type != PERF_TYPE_SOFTWARE && target_kind_is_task(kind) && !sentinels_exist());
-}
-
-int attach_refuse_early(struct attach *attach, const struct spec *spec)
-{
-    if (spec->member_count > GROUP_MEMBER_LIMIT)
-        return attach_fail(attach, STEP_OTHER, -E2BIG);
-    if (!is_worth_trying_first(spec, attach->scope.kind))
-        return 0;
-    int result = try_spec(*attach, spec);
-    /* What may be a race, or a matter of one CPU, is left to the real attach. */
-    bool final = !attach->failure->member && spec->variant_count == 1 && !spec->uncore &&
-                 result != -ESRCH && result != -ENODEV && result != -ENOMEM;
-    return final ? attach_fail(attach, STEP_OPEN, result) : 0;
 }

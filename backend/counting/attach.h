@@ -32,3 +32,7 @@ int attach_fail(struct attach *attach, enum step step, int result);
 int attach_open_part(struct attach *attach, struct part *part);
 /* Closes a part that may be opened again at once. */
 void attach_discard_part(struct attach *attach, struct part *part);
+
+/* For trials: opens one kernel group and closes it. What closes slowly is held until released. */
+int attach_try_once(struct attach *attach, pid_t tid, int cpu, size_t variant);
+void attach_release_held(struct attach *attach);

@@ -97,8 +97,15 @@ static int sentinel_open(struct sentinel *sentinel, struct opener *opener,
     attr.inherit = like->inherit;
     attr.inherit_thread = like->inherit_thread;
     *step = STEP_OPEN;
-    *sentinel =
-        (struct sentinel){opener_open(opener, &attr, (struct placement){tid, 0, -1, -1}), NULL};
+    *sentinel = (struct sentinel){.faults = -1};
+    sentinel->fd = opener_open(opener, &attr, (struct placement){tid, 0, -1, -1});
+    if (sentinel->fd >= 0 && like->enable_on_exec) {
+        attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+        attr.enable_on_exec = 1;
+        sentinel->faults = opener_open(opener, &attr, (struct placement){tid, -1, -1, -1});
+        if (sentinel->faults < 0)
+            return sentinel->faults;
+    }
     int result = sentinel->fd < 0 ? sentinel->fd : ring_take(&sentinel->ring, step);
     if (!result && ioctl(sentinel->fd, PERF_EVENT_IOC_SET_OUTPUT, sentinel->ring->fd)) {
         result = -errno;
@@ -107,13 +114,15 @@ static int sentinel_open(struct sentinel *sentinel, struct opener *opener,
     return result;
 }
 
-static void sentinel_close(const struct sentinel *sentinel, struct account *account)
+static void sentinel_close(const struct sentinel *sentinel, const struct sentinels *sentinels)
 {
+    if (sentinel->faults >= 0)
+        close(sentinel->faults);
     if (sentinel->fd >= 0)
         close(sentinel->fd);
     if (sentinel->ring)
         ring_leave(sentinel->ring);
-    account_refund(account, RESOURCE_DESCRIPTORS, 1);
+    account_refund(sentinels->account, RESOURCE_DESCRIPTORS, sentinels->descriptors_each);
 }
 
 int sentinels_add(struct sentinels *sentinels, struct opener *opener,
@@ -123,13 +132,15 @@ int sentinels_add(struct sentinels *sentinels, struct opener *opener,
     if (!ARRAY_RESERVE(sentinels->each, sentinels->capacity, sentinels->count + 1))
         return -ENOMEM;
     *step = STEP_QUOTA;
-    int result = account_charge(sentinels->account, RESOURCE_DESCRIPTORS, 1);
+    sentinels->descriptors_each = like->enable_on_exec ? 2 : 1;
+    int result =
+        account_charge(sentinels->account, RESOURCE_DESCRIPTORS, sentinels->descriptors_each);
     if (result)
         return result;
     struct sentinel *sentinel = &sentinels->each[sentinels->count];
     result = sentinel_open(sentinel, opener, like, tid, step);
     if (result)
-        sentinel_close(sentinel, sentinels->account);
+        sentinel_close(sentinel, sentinels);
     else
         sentinels->count++;
     return result;
@@ -138,9 +149,19 @@ int sentinels_add(struct sentinels *sentinels, struct opener *opener,
 void sentinels_clear(struct sentinels *sentinels)
 {
     for (size_t i = 0; i < sentinels->count; i++)
-        sentinel_close(&sentinels->each[i], sentinels->account);
+        sentinel_close(&sentinels->each[i], sentinels);
     free(sentinels->each);
     *sentinels = (struct sentinels){.account = sentinels->account};
+}
+
+bool sentinels_saw_command(const struct sentinels *sentinels)
+{
+    for (size_t i = 0; i < sentinels->count; i++) {
+        uint64_t faults = 0;
+        if (read(sentinels->each[i].faults, &faults, sizeof faults) < 0 || faults)
+            return true;
+    }
+    return false;
 }
 
 bool sentinels_exist(void)

@@ -194,18 +194,17 @@ struct history task_history(int directory, char name[TASK_NAME_SIZE])
     return state.history;
 }
 
-bool task_may_have_children(int directory, pid_t process)
+bool task_list_children(int directory, pid_t process, struct text *out)
 {
     struct thread_list threads = {0};
-    bool may = task_list_threads(directory, process, &threads) || !threads.complete;
-    for (size_t i = 0; !may && i < threads.count; i++) {
+    bool known = !task_list_threads(directory, process, &threads) && threads.complete;
+    for (size_t i = 0; known && i < threads.count; i++) {
         char path[PATH_SIZE];
-        char children[2] = {0};
         (void)snprintf(path, sizeof path, "task/%d/children", threads.tids[i]);
-        may = read_start(directory, path, children, sizeof children) || children[0];
+        known = text_read_file(out, directory, path) == 0;
     }
     thread_list_free(&threads);
-    return may;
+    return known;
 }
 
 int task_may_be_cloning(int directory, pid_t tid)

@@ -64,8 +64,8 @@ struct history {
 
 /* The same read gives its name, or "". May wait for an exec to finish. */
 struct history task_history(int directory, char name[TASK_NAME_SIZE]);
-/* False only if the process certainly has none. */
-bool task_may_have_children(int directory, pid_t process);
+/* Appends their numbers. Returns false if some may be missing. */
+bool task_list_children(int directory, pid_t process, struct text *out);
 
 struct lineage {
     pid_t process;

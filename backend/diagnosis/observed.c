@@ -93,6 +93,8 @@ static void note_detached(const struct observation *seen, struct findings *findi
     };
     if (seen->detached)
         draft_quote(&draft, "the event has ended but the task lives");
+    if (seen->dropped_at_exec)
+        draft_quote(&draft, "it ended before the command's first instruction, so it has no value");
     if (seen->setuid_program)
         draft_quote(&draft, "the task has since run a setuid or setgid program");
     draft_file(&draft, findings);
@@ -184,7 +186,7 @@ void diagnose_observed(const struct attempt *attempt, const struct observation *
         note_multiplexed(seen, findings);
     if (seen->inexact_tries)
         note_inexact(seen, findings);
-    if (seen->detached || seen->setuid_program)
+    if (seen->detached || seen->dropped_at_exec || seen->setuid_program)
         note_detached(seen, findings);
     if (seen->offline_cpus || seen->cpu_outages)
         note_offline(seen, findings);

@@ -4,7 +4,6 @@
 #include "../counting/attach.h"
 #include "../counting/closer.h"
 #include "caller.h"
-#include "experiment.h"
 #include "hotplug.h"
 #include "slow.h"
 #include "sweep.h"
@@ -22,7 +21,7 @@ static const struct finding unreadable_cgroup = {
 static int refuse(struct event *event, struct experiment *experiment, const struct failure *failure)
 {
     struct attempt attempt = experiment_attempt(experiment, event->spec);
-    if (experiment->opener->cgroup_denied)
+    if (experiment->opener.cgroup_denied)
         findings_add(&event->findings, &unreadable_cgroup);
     else
         diagnose_failure(&attempt, failure, &event->findings);
@@ -43,7 +42,7 @@ static int attach_or_clear(struct event *event, struct experiment *experiment,
                            struct failure *failure)
 {
     for (bool may_wait = closer_is_busy();; may_wait = false) {
-        int result = event_attach(event, experiment->opener, experiment->scope, failure);
+        int result = event_attach(event, &experiment->opener, experiment->scope, failure);
         if (result)
             event_clear(event);
         /* What an rmdir has not closed yet still holds its slots, descriptors and memory. */
@@ -86,29 +85,28 @@ static void note_task(struct event *event, int directory)
     event->program = task_program(directory);
 }
 
-int event_open(struct event *event, struct opener *opener, struct scope scope)
+int event_open(struct event *event, struct experiment *experiment)
 {
-    struct experiment experiment = {.opener = opener, .scope = scope};
     int result = resolve(event);
     if (result) {
         event->error = -result;
         if (event->findings.first)
             return result;
-        return refuse(event, &experiment,
+        return refuse(event, experiment,
                       &(struct failure){.error = -result, .step = STEP_OTHER, .cpu = -1});
     }
-    if (scope.directory >= 0)
-        note_task(event, scope.directory);
+    if (experiment->scope.directory >= 0)
+        note_task(event, experiment->scope.directory);
     event->hotplug_epoch = hotplug_epoch();
     event->began = registry_next_serial();
     bool restricted = false;
-    result = attach_in_allowed_mode(event, &experiment, &restricted);
+    result = attach_in_allowed_mode(event, experiment, &restricted);
     if (result)
         return result;
     event->awaits_exec = event->spec->onexec;
     sweep_prepare(event);
     event->finished = event->run = registry_next_serial();
-    struct attempt attempt = experiment_attempt(&experiment, event->spec);
+    struct attempt attempt = experiment_attempt(experiment, event->spec);
     diagnose_opened(&attempt, restricted, &event->findings);
     return 0;
 }
@@ -120,8 +118,8 @@ static int check_rights(struct experiment *experiment, struct failure *failure)
     attr.disabled = 1;
     struct variant variant = {.attrs = &attr};
     const struct spec spec = {.member_count = 1, .variant_count = 1, .variants = &variant};
-    int result = attach_try(registry_host(), experiment->opener, experiment->scope, &spec);
-    failure->step = experiment->opener->helper_failed ? STEP_HELPER : STEP_OPEN;
+    int result = attach_try(registry_host(), &experiment->opener, experiment->scope, &spec);
+    failure->step = experiment->opener.helper_failed ? STEP_HELPER : STEP_OPEN;
     return result;
 }
 
@@ -163,7 +161,7 @@ static bool open_with_rights(struct event *event, struct experiment *experiment,
     }
     if (name_is_taken(event))
         return !refuse_taken_name(event);
-    return event_open(event, experiment->opener, experiment->scope) != -EDQUOT;
+    return event_open(event, experiment) != -EDQUOT;
 }
 
 /* Returns whether the event is in the tree. */
@@ -234,11 +232,9 @@ static int check_namespaces(const struct caller *caller, struct target *target, 
 
 static int create(struct event *event)
 {
-    struct opener opener = OPENER_FOR(&event->owner);
-    struct experiment experiment = {.opener = &opener};
+    SCOPED_EXPERIMENT experiment = {.opener = OPENER_FOR(&event->owner)};
     int reached = target_begin_mkdir(event->target, event->account, &experiment.scope);
     bool published = open_with_rights(event, &experiment, reached) && publish(event, &experiment);
-    opener_end(&opener);
     target_end_mkdir(event->target, &experiment.scope);
     if (event->error)
         report_refusal(&event->owner, event->target, event->name, event->error, &event->findings);

@@ -54,7 +54,9 @@ static void settle_command_name(struct target *target)
 
 static void end_with_tasks(struct event *event)
 {
+    bool ran_nothing = event->spec->onexec && !watch_saw_command(event->watch);
     mark_exited(event);
+    event->dropped_at_exec = ran_nothing && !event->awaits_exec;
     if (event->spec->onexec && counter_total(&event->counter, 0).sum.enabled_ns)
         settle_command_name(event->target);
     /* Apart, because a task can keep those who look at it waiting. */

@@ -8,6 +8,7 @@
 
 #include "../counting/counter.h"
 #include "../counting/task.h"
+#include "experiment.h"
 #include "hash.h"
 #include "registry.h"
 
@@ -103,6 +104,7 @@ struct event {
     bool released;
     bool exited;
     bool awaits_exec;
+    bool dropped_at_exec; /* by the kernel, before its command had an instruction counted */
     int read_error;
     pthread_mutex_t lock;
     struct watch *watch; /* of a task event, until it has exited */
@@ -225,7 +227,7 @@ void event_clear(struct event *event);
 /* creation.c */
 
 /* Resolves and opens. Returns 0, or -errno with `error` and `findings` filled in. */
-int event_open(struct event *event, struct opener *opener, struct scope scope);
+int event_open(struct event *event, struct experiment *experiment);
 
 /* lifetime.c */
 

@@ -1,8 +1,6 @@
 /* The latest refusal of each user. */
 #include "model.h"
 
-#include "experiment.h"
-
 #include <errno.h>
 
 void report_refusal(const struct credentials *user, const struct target *target, const char *name,
@@ -30,15 +28,13 @@ void report_finding(const struct credentials *user, const struct target *target,
 void report_failure(const struct credentials *user, const struct target *target, const char *name,
                     struct failure failure)
 {
-    struct opener opener = OPENER_FOR(user);
-    struct experiment experiment = {.opener = &opener, .scope = {TARGET_THREAD, 0, -1}};
+    SCOPED_EXPERIMENT experiment = experiment_on(TARGET_THREAD, 0, user);
     struct attempt attempt = experiment_attempt(&experiment, NULL);
     struct findings findings = {0};
     failure.cpu = -1;
     diagnose_failure(&attempt, &failure, &findings);
     report_refusal(user, target, name, failure.error, &findings);
     findings_free(&findings);
-    opener_end(&opener);
 }
 
 void report_quota(const struct caller *caller, enum resource resource, const char *file)

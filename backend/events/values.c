@@ -2,7 +2,6 @@
 #include "model.h"
 
 #include "contents.h"
-#include "experiment.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -38,7 +37,8 @@ struct value event_value(const struct event *event, size_t member)
                           .has_times = !event->read_error,
                           .total = counter_total(counter, member)};
     bool starved = reading_is_starved(value.total.sum) || counter_is_evicted(counter);
-    if ((starved || (event->exited && event->awaits_exec)) && !value.error)
+    bool never_began = event->dropped_at_exec || (event->exited && event->awaits_exec);
+    if ((starved || never_began) && !value.error)
         value.error = -ENODATA;
     if (event->exited)
         value.state = STATE_EXITED;
@@ -105,11 +105,12 @@ void event_findings(struct event *event, size_t member, struct program program,
     struct value value = event_value(event, first);
     bool task = event->counts_tasks;
     struct observation seen = {
-        .starved = value.error == -ENODATA && !event->awaits_exec,
+        .starved = value.error == -ENODATA && !event->awaits_exec && !event->dropped_at_exec,
         .enabled_ns = value.total.sum.enabled_ns,
         .running_ns = value.total.sum.running_ns,
         .inexact_tries = counter->inexact_tries,
         .detached = event->detached,
+        .dropped_at_exec = event->dropped_at_exec,
         .setuid_program = runs_setuid_program(event, program),
         .offline_cpus = task || event->exited || event->reopen_error
                             ? 0
@@ -126,10 +127,8 @@ void event_findings(struct event *event, size_t member, struct program program,
     }
     seen.twin = twin.length ? text_string(&twin) : NULL;
 
-    struct opener opener = OPENER_FOR(&event->owner);
-    struct experiment experiment = {.opener = &opener,
-                                    .scope = {event->target->kind, event->target->number, -1}};
+    SCOPED_EXPERIMENT experiment =
+        experiment_on(event->target->kind, event->target->number, &event->owner);
     struct attempt attempt = experiment_attempt(&experiment, event->spec);
     diagnose_observed(&attempt, &seen, findings);
-    opener_end(&opener);
 }

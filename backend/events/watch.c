@@ -4,7 +4,8 @@
 #include <sys/epoll.h>
 
 enum {
-    BATCH = 64
+    BATCH = 64,
+    CHILDREN_LIST_LIMIT = 8192 /* bytes; with more children, events do not share */
 };
 
 struct watch {
@@ -15,7 +16,9 @@ struct watch {
     struct target *target;
     struct sentinels sentinels;
     struct history history;
+    char *children; /* of the process before its attach; NULL for none, or if not known */
     bool nofork;
+    bool onexec;
 
     /* Under the registry lock. */
     unsigned references;
@@ -77,6 +80,11 @@ bool watch_has_ended(struct watch *watch, bool look)
     return watch->ended;
 }
 
+bool watch_saw_command(const struct watch *watch)
+{
+    return sentinels_saw_command(&watch->sentinels);
+}
+
 void watches_catch_up(void)
 {
     /* epoll goes round its ready list, so a watch that is met twice means that all have been. */
@@ -110,6 +118,7 @@ static void put(struct watch *watch)
     pthread_mutex_unlock(&registry_lock);
     if (unused) {
         sentinels_clear(&watch->sentinels);
+        free(watch->children);
         free(watch);
     }
 }
@@ -152,7 +161,7 @@ static struct watch *borrow_latest(const struct event *event)
     pthread_mutex_lock(&registry_lock);
     struct watch *watch = event->target->watch;
     if (watch && !watch->ended && watch->nofork == event->spec->nofork &&
-        watch->sentinels.account == event->account)
+        watch->onexec == event->spec->onexec && watch->sentinels.account == event->account)
         watch->references++;
     else
         watch = NULL;
@@ -160,23 +169,33 @@ static struct watch *borrow_latest(const struct event *event)
     return watch;
 }
 
+/*
+ * An older watch has every thread of today. It must have nothing more: no child that was forked
+ * since, nor the orphan of one. An exec, for its part, may have taken it off the task.
+ */
+static bool has_same_tasks(const struct watch *watch, const struct history *now, bool forks,
+                           const char *children)
+{
+    if (!now->stack || now->stack != watch->history.stack)
+        return false;
+    return !forks || (children && strcmp(children, watch->children ? watch->children : "") == 0 &&
+                      now->reaped_faults == watch->history.reaped_faults && !now->ignores_children);
+}
+
 int watch_obtain(struct event *event, int directory, struct sentinels **unfilled)
 {
-    /*
-     * An older watch has every thread of today. It must have nothing more: no child that was forked
-     * since, nor the orphan of one. An exec, for its part, may have taken it off the task.
-     */
     struct watch *watch = borrow_latest(event);
     bool forks = event->target->kind == TARGET_PROCESS && !event->spec->nofork;
-    bool childless = watch && !(forks && task_may_have_children(directory, event->target->number));
+    /* A first event is spared this, but for a wrapper's: its mkdir is a child, and makes more. */
+    SCOPED_TEXT list = {.limit = CHILDREN_LIST_LIMIT};
+    bool listed = forks && (watch || event->spec->onexec) &&
+                  task_list_children(directory, event->target->number, &list);
+    const char *children = listed ? text_string(&list) : NULL;
     char name[TASK_NAME_SIZE];
     event->history = task_history(directory, name);
     target_note_task_name(event->target, name);
     *unfilled = NULL;
-    const struct history *now = &event->history;
-    if (childless && now->stack && now->stack == watch->history.stack &&
-        (!forks ||
-         (now->reaped_faults == watch->history.reaped_faults && !now->ignores_children))) {
+    if (watch && has_same_tasks(watch, &event->history, forks, children)) {
         event->watch = watch;
         return 0;
     }
@@ -189,7 +208,9 @@ int watch_obtain(struct event *event, int directory, struct sentinels **unfilled
     *watch = (struct watch){.target = event->target,
                             .sentinels.account = event->account,
                             .history = event->history,
+                            .children = children ? strdup(children) : NULL,
                             .nofork = event->spec->nofork,
+                            .onexec = event->spec->onexec,
                             .references = 1,
                             .polled = -1};
     target_get(event->target);

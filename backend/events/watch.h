@@ -26,3 +26,5 @@ int watch_join(struct event *event);
 void watch_leave(struct event *event);
 /* As of the last catching up, unless it is asked to `look`. */
 bool watch_has_ended(struct watch *watch, bool look);
+/* Of :onexec events: whether an exec has led to an instruction that could be counted. */
+bool watch_saw_command(const struct watch *watch);

@@ -17,7 +17,8 @@ static int lock_and_read(struct event *event, bool with_state)
         pthread_mutex_unlock(&event->lock);
         return -ENOENT;
     }
-    lifetime_follow(event, with_state);
+    /* Only its end tells whether the count of an :onexec event is a value. */
+    lifetime_follow(event, with_state || (!event->error && event->spec->onexec));
     event_refresh(event);
     return 0;
 }

@@ -10,19 +10,17 @@ static const struct registry_options options = {.keep = 1, .retain_seconds = -1}
 
 static int explain_event(const struct caller *caller, struct event *event, struct text *out)
 {
-    struct opener opener = OPENER_FOR(&caller->user);
-    struct scope scope;
-    int result = target_begin_mkdir(event->target, event->account, &scope);
+    SCOPED_EXPERIMENT experiment = {.opener = OPENER_FOR(&caller->user)};
+    int result = target_begin_mkdir(event->target, event->account, &experiment.scope);
     if (!result)
-        result = event_open(event, &opener, scope);
+        result = event_open(event, &experiment);
     if ((!result || event->error) && rows_prepare(event) == 0) {
         const struct subject subject = {caller, event->target, event, WHOLE_GROUP};
         write_error(&subject, out);
         write_info(&subject, out);
     }
     event_release(event);
-    opener_end(&opener);
-    target_end_mkdir(event->target, &scope);
+    target_end_mkdir(event->target, &experiment.scope);
     return result;
 }
 

@@ -1,7 +1,6 @@
 /* The files that are about the host and the caller. */
 #include "row.h"
 
-#include "../events/experiment.h"
 #include "catalogue.h"
 #include "slow.h"
 
@@ -10,10 +9,8 @@
 int write_host(const struct subject *subject, struct text *out)
 {
     slow_work_ahead();
-    struct opener opener = OPENER_FOR(&subject->caller->user);
-    struct experiment experiment = {.opener = &opener, .scope = {TARGET_SYSTEM, 0, -1}};
+    SCOPED_EXPERIMENT experiment = experiment_on(TARGET_SYSTEM, 0, &subject->caller->user);
     diagnose_host(registry_host(), experiment_attempt(&experiment, NULL).prober, out);
-    opener_end(&opener);
     return 0;
 }
 
@@ -21,12 +18,9 @@ int write_catalogue_entry(const struct caller *caller, const char *pmu, const ch
                           struct text *out)
 {
     slow_work_ahead();
-    struct opener opener = OPENER_FOR(&caller->user);
-    struct experiment experiment = {.opener = &opener, .scope = {TARGET_SYSTEM, 0, -1}};
-    int result = catalogue_write(registry_host(), experiment_attempt(&experiment, NULL).prober, pmu,
-                                 event, out);
-    opener_end(&opener);
-    return result;
+    SCOPED_EXPERIMENT experiment = experiment_on(TARGET_SYSTEM, 0, &caller->user);
+    return catalogue_write(registry_host(), experiment_attempt(&experiment, NULL).prober, pmu,
+                           event, out);
 }
 
 int write_latest_refusal(const struct subject *subject, struct text *out)

@@ -52,6 +52,16 @@ rmdir "$target/$WATCH:period=1"
 all_given_back
 exec 3<&-
 
+# Older children do not keep events from sharing a sentinel, from the second on or with :onexec.
+for case in ':tag=a 7' ':onexec 11'; do
+    modifier=${case% *}
+    mkdir "$PMU/$$/cs$modifier" "$PMU/$$/faults$modifier" "$PMU/$$/task-clock$modifier" \
+        "$PMU/$$/migrations$modifier"
+    assert_eq "$(perf_resources)" "${case#* } descriptors, 1 mappings" "what $modifier takes"
+    rmdir "$PMU/$$"
+    all_given_back
+done
+
 # Nothing reads these events, so the daemon has to notice the exit by itself.
 mkdir "$target/$WATCH" "$target/cpu-clock:freq=99"
 refute prints '0 descriptors, 0 mappings' perf_resources

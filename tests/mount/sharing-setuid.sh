@@ -42,6 +42,24 @@ tell "$child" exit
 wait_state "$event" exited
 assert_cause "$event" setuid-exec
 
+# A setuid command was never counted, however soon it is gone, and one that is not has its 0.
+# shellcheck disable=SC2016 # the inner shell expands them
+for _ in $(seq 20); do
+    for command in "$program" workload; do
+        as-user 1000 sh -c 'mkdir "$1/$$/$2" && exec "$3" write 0' - "$PMU" "$WATCH:onexec" "$command" &
+        wait $!
+        event=$PMU/$!/$WATCH:onexec
+        if [ "$command" = workload ]; then
+            assert_file "$event/count" 0
+            refute_grep '^cause: setuid-exec' "$event/error"
+        else
+            assert_errno ENODATA cat "$event/count"
+            assert_cause "$event" setuid-exec
+            refute_grep '^cause: starved' "$event/error"
+        fi
+    done
+done
+
 # Neither an ordinary exec nor an exit is taken for one.
 workload_start as-user 1000
 event=$PMU/$PID/$WATCH

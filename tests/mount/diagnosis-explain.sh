@@ -11,6 +11,7 @@ explain() {
     assert_eq $status "$wanted" "the status of explain $* ($(cat out err))"
 }
 
+[ "$(uname -m)" = x86_64 ] || skip "libpfm4 has Intel's tables on x86 only"
 hosts=$TESTS/hosts
 
 explain 1 --root "$hosts/ivy-bridge" mem_uops_retired

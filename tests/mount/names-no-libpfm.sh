@@ -2,7 +2,7 @@
 # Without libpfm4 a native name says what to install, other names work, and no restart is needed.
 . "$TESTS/lib.sh"
 
-library=$(realpath "$(/sbin/ldconfig -p | awk '$1 == "libpfm.so.4" { print $NF; exit }')")
+library=$(realpath "$(ldd "$PROGRAMS/libpfm-agreement" | awk '$1 == "libpfm.so.4" { print $3 }')")
 mount --bind /dev/null "$library"
 daemon_start
 workload_start

@@ -22,7 +22,7 @@ assert_file "$target/sched:sched_switch+cs/sched:sched_switch/count" "$switches"
 
 assert_errno EINVAL mkdir "$target/sched:sched_swtich"
 assert_grep '^fix: did you mean sched:sched_switch' "$target/sched:sched_swtich/error"
-refute_grep libpfm "/proc/$DAEMON/maps"
+refute_grep 'libpfm\.so' "/proc/$DAEMON/maps"
 
 # Hide both places where tracefs can be, in this mount namespace.
 mount -t tmpfs none /sys/kernel

@@ -3,6 +3,7 @@
 
 #include "files.h"
 #include "handle.h"
+#include "receive.h"
 #include "request.h"
 #include "slow.h"
 #include "tree.h"
@@ -125,11 +126,12 @@ void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
     slow_lock(&handle->lock);
     int result = offset && handle->has_text ? 0 : handle_renew_text(handle, write_text);
     size_t left = (size_t)offset < handle->text.length ? handle->text.length - (size_t)offset : 0;
+    size_t given = left < size ? left : size;
+    receive_note_reply(given);
     if (result)
         fuse_reply_err(request, -result);
     else
-        fuse_reply_buf(request, left ? handle->text.data + offset : NULL,
-                       left < size ? left : size);
+        fuse_reply_buf(request, given ? handle->text.data + offset : NULL, given);
     pthread_mutex_unlock(&handle->lock);
 }
 

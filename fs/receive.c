@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdatomic.h>
 
 enum {
     QUICK_WAKE_NS = 15 * 1000,
@@ -17,11 +18,13 @@ enum {
     SLOW_WAKES = 8,
     LINGER_NS = 40 * 1000,
     LINGER_REQUESTS = 1024,
-    MISS_PENALTY = 64
+    MISS_PENALTY = 64,
+    LONG_REPLY_BYTES = 32 << 10
 };
 
 static int slow_wakes;
 static int lingers_left;
+static atomic_bool client_is_busy;
 
 static int linger(struct fuse_session *session, struct fuse_buf *buffer, uint64_t until)
 {
@@ -36,14 +39,21 @@ static int linger(struct fuse_session *session, struct fuse_buf *buffer, uint64_
     return size;
 }
 
+void receive_note_reply(size_t size)
+{
+    if (size > LONG_REPLY_BYTES)
+        client_is_busy = true;
+}
+
 int receive_request(struct fuse_session *session, struct fuse_buf *buffer)
 {
     uint64_t start = clock_now_ns();
+    bool in_burst = !atomic_exchange(&client_is_busy, false);
     if (lingers_left > 0)
-        return linger(session, buffer, start + LINGER_NS);
+        return linger(session, buffer, in_burst ? start + LINGER_NS : start);
     int size = fuse_session_receive_buf(session, buffer);
     uint64_t waited = clock_now_ns() - start;
-    if (waited > BURST_GAP_NS)
+    if (!in_burst || waited > BURST_GAP_NS)
         slow_wakes = 0;
     else
         slow_wakes += waited > QUICK_WAKE_NS ? 2 : -(slow_wakes > 0);

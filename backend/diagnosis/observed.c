@@ -170,7 +170,7 @@ static void note_twin(const struct attempt *attempt, const struct observation *s
         .source = "the info files of both events",
     };
     if (attempt->spec->member_count > 1)
-        draft_quote(&draft, "%s is encoded as a member of this group is", seen->twin);
+        draft_quote(&draft, "a member of this group has the encoding of %s", seen->twin);
     else
         draft_quote(&draft, "%s is also type %u config 0x%" PRIx64, seen->twin, attr->type,
                     (uint64_t)attr->config);

@@ -16,8 +16,14 @@ static int explain_event(const struct caller *caller, struct event *event, struc
         result = event_open(event, &experiment);
     if ((!result || event->error) && rows_prepare(event) == 0) {
         const struct subject subject = {caller, event->target, event, WHOLE_GROUP};
+        pthread_mutex_lock(&registry_lock);
+        out->error = twins_add(event);
+        pthread_mutex_unlock(&registry_lock);
         write_error(&subject, out);
         write_info(&subject, out);
+        pthread_mutex_lock(&registry_lock);
+        twins_remove(event);
+        pthread_mutex_unlock(&registry_lock);
     }
     event_release(event);
     target_end_mkdir(event->target, &experiment.scope);

@@ -102,3 +102,6 @@ faulty '--errno needs --root' --errno EINVAL cs
 faulty "'nowhere': No such file" --root nowhere cs
 faulty "'out': Not a directory" --root out cs
 assert_errno ENOSPC sh -c 'pmufs explain cs >/dev/full'
+
+explain 0 cs+context-switches
+assert_grep '^cause: same-encoding' out

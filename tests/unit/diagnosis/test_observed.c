@@ -56,7 +56,7 @@ static const struct observed observations[] = {
     SEE("unrecorded", "cs:period=1", "lost-samples", "max_sample_bytes", {.unrecorded = 3}),
     SEE("a twin's name stays text", "r3c", "same-encoding", "a\\nb is also type 4 config 0x3c",
         {.twin = "a\nb"}),
-    SEE("a twin of a member", "cs+r3c", "same-encoding", "a is encoded as a member", {.twin = "a"}),
+    SEE("a twin of a member", "cs+r3c", "same-encoding", "has the encoding of a", {.twin = "a"}),
     SEE("the most certain first", "cycles", "setuid-exec multiplexed", NULL,
         {TIMES(2, 1), .detached = true}),
 };

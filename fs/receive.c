@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum {
     QUICK_WAKE_NS = 15 * 1000,

@@ -231,14 +231,6 @@ int counter_reset(struct counter *counter)
     return pause ? counter_start(counter) : 0;
 }
 
-struct total counter_total(const struct counter *counter, size_t member)
-{
-    struct total total = {0};
-    for (size_t i = 0; i < counter->part_count; i++)
-        total_add(&total, part_reading(counter->parts[i], member, EVERY_VARIANT));
-    return total;
-}
-
 unsigned __int128 counter_estimate(struct counter *counter, size_t member)
 {
     unsigned __int128 sum = 0;

@@ -57,7 +57,14 @@ int counter_begin(struct counter *counter, size_t first, size_t count);
 bool counter_opens_paused(const struct counter *counter);
 
 /* These use the values as last read. */
-struct total counter_total(const struct counter *counter, size_t member);
+static inline struct total counter_total(const struct counter *counter, size_t member)
+{
+    struct total total = {0};
+    for (size_t i = 0; i < counter->part_count; i++)
+        total_add(&total, part_reading(counter->parts[i], member, EVERY_VARIANT));
+    return total;
+}
+
 unsigned __int128 counter_estimate(struct counter *counter, size_t member);
 bool counter_is_evicted(const struct counter *counter);
 /* Grows while its tasks run with it enabled, whatever is reset. Only changes have a meaning. */

@@ -28,27 +28,29 @@ bool event_is_armed(const struct event *event)
     return !event->error && !event->exited && event->awaits_exec;
 }
 
+static enum state state_of(const struct event *event, bool starved)
+{
+    if (event->exited)
+        return STATE_EXITED;
+    if (event->counter.stopped || !event->counter.open_parts)
+        return STATE_STOPPED;
+    if (event_is_armed(event))
+        return STATE_ARMED;
+    return starved ? STATE_STARVED : STATE_COUNTING;
+}
+
 struct value event_value(const struct event *event, size_t member)
 {
     if (event->error)
         return (struct value){.error = -event_refusal(event), .state = STATE_REFUSED};
     const struct counter *counter = &event->counter;
-    struct value value = {.error = event->read_error,
-                          .has_times = !event->read_error,
-                          .total = counter_total(counter, member)};
-    bool starved = reading_is_starved(value.total.sum) || counter_is_evicted(counter);
+    struct total total = counter_total(counter, member);
+    bool starved = reading_is_starved(total.sum) || counter_is_evicted(counter);
     bool never_began = event->dropped_at_exec || (event->exited && event->awaits_exec);
-    if ((starved || never_began) && !value.error)
-        value.error = -ENODATA;
-    if (event->exited)
-        value.state = STATE_EXITED;
-    else if (counter->stopped || !counter->open_parts)
-        value.state = STATE_STOPPED;
-    else if (event_is_armed(event))
-        value.state = STATE_ARMED;
-    else
-        value.state = starved ? STATE_STARVED : STATE_COUNTING;
-    return value;
+    int error = event->read_error;
+    if (!error && (starved || never_began))
+        error = -ENODATA;
+    return (struct value){error, !event->read_error, state_of(event, starved), total};
 }
 
 /* Children that still count keep the sentinel from telling that the kernel dropped their parent. */

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Trackers are one dummy event each, which reports mappings to a recorder. */
+/* A tracker is one event that takes no samples, and reports mappings to a recorder. */
 static struct perf_event_attr tracker_attr;
 static struct variant tracker_variant = {.attrs = &tracker_attr};
 static const struct spec tracker_spec = {

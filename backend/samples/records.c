@@ -2,8 +2,6 @@
 
 #include "spec.h"
 
-#include <time.h>
-
 /* PERF_RECORD_MMAP2: header, ids, range, file, protection, eight bytes of name, and the time. */
 enum {
     SHORTEST_MAPPING_RECORD = 8 + 8 + 24 + 24 + 8 + 8 + 8
@@ -22,6 +20,7 @@ struct layout layout_of(const struct perf_event_attr *attr)
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
                   (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
         .period = attr->sample_period,
+        .config = attr->config,
         .timed = attr_is_clock(attr),
         /* The kernel turns the frequency of a clock into a fixed period. */
         .weighted = varies && !attr_is_clock(attr),
@@ -30,8 +29,6 @@ struct layout layout_of(const struct perf_event_attr *attr)
 
 void layout_prepare(const struct layout *layout, enum ring_role role, struct perf_event_attr *attr)
 {
-    attr->use_clockid = 1;
-    attr->clockid = CLOCK_MONOTONIC;
     attr->sample_id_all = 1;
     attr->watermark = 1;
     if (role == RING_SAMPLES) {
@@ -40,7 +37,12 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
         return;
     }
     attr->sample_type = PERF_SAMPLE_TIME;
-    /* Every mapping wakes the daemon. Forks and exits are shorter, and a wake-up costs their task.
+    /* Each clock is a PMU of its own, and a second PMU slows every switch. This one only counts. */
+    if (layout->timed)
+        attr->config = layout->config;
+    /*
+     * Every mapping wakes the daemon, to open the file while it is there. The kernel cannot report
+     * mappings without forks and exits; those are shorter, so it takes two or three for a wake-up.
      */
     attr->wakeup_watermark = SHORTEST_MAPPING_RECORD - 1;
     attr->mmap = 1;

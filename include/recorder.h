@@ -24,11 +24,11 @@ void recorder_free(struct recorder *recorder);
 
 enum ring_role {
     RING_SAMPLES,
-    RING_TRACKING /* of a dummy event that reports mappings, forks and execs, and is never stopped
-                   */
+    /* Mappings, forks and execs. Their event is never stopped, and its losses are not samples. */
+    RING_TRACKING
 };
 
-/* Adds the layout, clock and wake-up settings that the role needs to an attribute. */
+/* Adds the layout and wake-up settings that the role needs. The caller sets CLOCK_MONOTONIC. */
 void recorder_prepare(const struct recorder *recorder, enum ring_role role,
                       struct perf_event_attr *attr);
 /*
@@ -57,12 +57,18 @@ struct sample_totals {
     uint64_t unrecorded;
 };
 
+enum sample_file {
+    SAMPLE_FILE_SAMPLES,
+    SAMPLE_FILE_PROFILE,
+    SAMPLE_FILE_FOLDED,
+    SAMPLE_FILE_FLAME
+};
+
 /* These take in what the rings hold first, so they end at the present. */
 void recorder_totals(struct recorder *recorder, struct sample_totals *out);
-int recorder_write_samples(struct recorder *recorder, struct text *out);
-int recorder_write_profile(struct recorder *recorder, struct text *out);
-int recorder_write_folded(struct recorder *recorder, struct text *out);
-int recorder_write_flame(struct recorder *recorder, const char *title, struct text *out);
+/* Only the flame graph shows the title. */
+int recorder_write(struct recorder *recorder, enum sample_file file, const char *title,
+                   struct text *out);
 
 struct stream;
 

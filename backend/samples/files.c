@@ -34,15 +34,8 @@ static struct named name_everything(struct recorder *recorder)
     return named;
 }
 
-static void limit_size(struct text *out)
+static void write_lines(struct recorder *recorder, struct text *out)
 {
-    if (!out->limit || out->limit > LARGEST_FILE)
-        out->limit = LARGEST_FILE;
-}
-
-int recorder_write_samples(struct recorder *recorder, struct text *out)
-{
-    limit_size(out);
     uint64_t end = name_everything(recorder).samples;
     struct recording *recording = &recorder->recording;
     uint64_t first = recording->log.first;
@@ -52,49 +45,37 @@ int recorder_write_samples(struct recorder *recorder, struct text *out)
     for (uint64_t number = first; number < end && !out->error; number++)
         lines_write_sample(&recording->layout, sample_log_at(&recording->log, number), out);
     recorder_unlock_both(recorder);
-    return out->error;
 }
 
-enum report {
-    REPORT_PROFILE,
-    REPORT_FOLDED,
-    REPORT_FLAME
-};
-
-static int write_report(struct recorder *recorder, enum report report, const char *title,
-                        struct text *out)
+static void write_report(struct recorder *recorder, enum sample_file file, const char *title,
+                         struct text *out)
 {
-    limit_size(out);
     struct named named = name_everything(recorder);
     struct call_tree tree = {0};
-    int result = report == REPORT_PROFILE || !recorder->recording.has_stacks
+    int result = file == SAMPLE_FILE_PROFILE || !recorder->recording.has_stacks
                      ? call_tree_of_locations(&tree, &recorder->recording, named.locations)
                      : call_tree_of_stacks(&tree, &recorder->recording, named.frames);
     recorder_unlock(recorder);
     if (result)
         out->error = result;
-    else if (report == REPORT_PROFILE)
+    else if (file == SAMPLE_FILE_PROFILE)
         report_profile(&tree, out);
-    else if (report == REPORT_FOLDED)
+    else if (file == SAMPLE_FILE_FOLDED)
         report_folded(&tree, out);
     else
         report_flame(&tree, title, out);
     pthread_mutex_unlock(&recorder->naming);
     call_tree_free(&tree);
+}
+
+int recorder_write(struct recorder *recorder, enum sample_file file, const char *title,
+                   struct text *out)
+{
+    if (!out->limit || out->limit > LARGEST_FILE)
+        out->limit = LARGEST_FILE;
+    if (file == SAMPLE_FILE_SAMPLES)
+        write_lines(recorder, out);
+    else
+        write_report(recorder, file, title, out);
     return out->error;
-}
-
-int recorder_write_profile(struct recorder *recorder, struct text *out)
-{
-    return write_report(recorder, REPORT_PROFILE, NULL, out);
-}
-
-int recorder_write_folded(struct recorder *recorder, struct text *out)
-{
-    return write_report(recorder, REPORT_FOLDED, NULL, out);
-}
-
-int recorder_write_flame(struct recorder *recorder, const char *title, struct text *out)
-{
-    return write_report(recorder, REPORT_FLAME, title, out);
 }

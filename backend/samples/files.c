@@ -42,8 +42,9 @@ static void write_lines(struct recorder *recorder, struct text *out)
     lines_write_header(out);
     lines_write_missing("dropped", first - recording->first_sample, out);
     lines_write_missing("lost", recorder_lost(recorder), out);
+    struct line_writer writer = {.layout = &recording->layout, .out = out};
     for (uint64_t number = first; number < end && !out->error; number++)
-        lines_write_sample(&recording->layout, sample_log_at(&recording->log, number), out);
+        lines_write_sample(&writer, sample_log_at(&recording->log, number));
     recorder_unlock_both(recorder);
 }
 

@@ -125,13 +125,32 @@ static void add_memory_fields(struct text *out, uint64_t fields, const struct sa
     text_add_char(out, '\n');
 }
 
-void lines_write_sample(const struct layout *layout, const struct sample *sample, struct text *out)
+/* These columns seldom change, and copying them from the line before is quicker. */
+static void add_task_columns(struct line_writer *writer, const struct sample *sample)
 {
-    add_number(out, sample->time_ns);
+    struct text *out = writer->out;
+    const struct sample *last = writer->last;
+    if (last && last->pid == sample->pid && last->tid == sample->tid && last->cpu == sample->cpu &&
+        last->period == sample->period) {
+        if (text_reserve(out, writer->length))
+            text_add_bytes(out, out->data + writer->start, writer->length);
+        return;
+    }
+    writer->last = sample;
+    writer->start = out->length;
     add_id(out, sample->pid);
     add_id(out, sample->tid);
     add_id(out, sample->cpu);
     add_number(out, sample->period);
+    writer->length = out->length - writer->start;
+}
+
+void lines_write_sample(struct line_writer *writer, const struct sample *sample)
+{
+    const struct layout *layout = writer->layout;
+    struct text *out = writer->out;
+    add_number(out, sample->time_ns);
+    add_task_columns(writer, sample);
     text_add_hex(out, sample->ip);
     text_add_char(out, '\t');
     add_location(out, sample->location);

@@ -3,8 +3,18 @@
 
 #include "records.h"
 
+/* For one run of lines, whose samples stay in place. The first two fields are set, the rest zero.
+ */
+struct line_writer {
+    const struct layout *layout;
+    struct text *out;
+    const struct sample *last; /* whose pid, tid, cpu and period are the text at `start` */
+    size_t start;
+    size_t length;
+};
+
 void lines_write_header(struct text *out);
-void lines_write_sample(const struct layout *layout, const struct sample *sample, struct text *out);
+void lines_write_sample(struct line_writer *writer, const struct sample *sample);
 /* "# lost 3". Writes nothing for a count of 0. */
 void lines_write_missing(const char *how, uint64_t count, struct text *out);
 /* PERF_SAMPLE_DATA_SRC in words: "L1 hit", "remote RAM", or "-" if it names no level. */

@@ -17,8 +17,10 @@ struct frame *stacks_enter(struct stacks *stacks, const struct frame *caller,
     frame->call = call;
     frame->index = HASH_COUNT(stacks->table);
     HASH_ADD_BYHASHVALUE(hh, stacks->table, call, sizeof call, hash, frame);
-    if (HASH_ADDED(frame))
+    if (HASH_ADDED(frame)) {
+        hash_keep_sparse(frame->hh.tbl);
         return frame;
+    }
     budget_free(&stacks->budget, frame, sizeof *frame);
     return NULL;
 }

@@ -93,9 +93,9 @@ static void write_lines(struct stream *stream, size_t wanted, struct text *out)
     }
     lines_write_missing("lost", lost, out);
     uint64_t end = recorder->streamable < stream->end ? recorder->streamable : stream->end;
+    struct line_writer writer = {.layout = &recording->layout, .out = out};
     while (stream->position < end && out->length - start <= wanted && !out->error)
-        lines_write_sample(&recording->layout, sample_log_at(&recording->log, stream->position++),
-                           out);
+        lines_write_sample(&writer, sample_log_at(&recording->log, stream->position++));
 }
 
 int stream_read(struct stream *stream, size_t wanted, struct text *out)

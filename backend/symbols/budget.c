@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 enum {
-    BOOKKEEPING = 32 /* malloc's header, and a share of a hash table's buckets */
+    BOOKKEEPING = 40 /* malloc's header, and a share of a hash table's buckets */
 };
 
 size_t budget_allowance(const struct budget *budget)

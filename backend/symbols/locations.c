@@ -66,8 +66,10 @@ struct location *locations_add(struct locations *locations, const struct place *
     location->symbol_offset = place->offset;
     unsigned hash = hash_place(place);
     HASH_ADD_BYHASHVALUE(hh, locations->table, place, sizeof *place, hash, location);
-    if (HASH_ADDED(location))
+    if (HASH_ADDED(location)) {
+        hash_keep_sparse(location->hh.tbl);
         return location;
+    }
     budget_free(&locations->budget, location, sizeof *location);
     return NULL;
 }

@@ -52,6 +52,15 @@ static inline unsigned hash_pair(uint64_t first, uint64_t second)
     return (unsigned)(((mixed ^ (mixed >> 32)) * golden) >> 32);
 }
 
+/* Call it after an addition. uthash waits for a chain of ten, and each link is a cache miss. */
+static inline void hash_keep_sparse(UT_hash_table *table)
+{
+    int out_of_memory = 0;
+    if (table->num_items > table->num_buckets)
+        HASH_EXPAND_BUCKETS(hh, table, out_of_memory);
+    (void)out_of_memory; /* the table is only slower then */
+}
+
 /* The next three return NULL when the budget is spent. */
 const struct symbol *locations_symbol(struct locations *locations, const char *name,
                                       const char *object);

@@ -24,8 +24,10 @@ static int read_lines(struct symbol_table *table, int file,
     setvbuf(stream, buffer, _IOFBF, sizeof buffer);
     char *line = NULL;
     size_t capacity = 0;
-    while (!table->names.error && getline(&line, &capacity, stream) > 0) {
-        line[strcspn(line, "\r\n")] = '\0';
+    for (ssize_t length = 0;
+         !table->names.error && (length = getline(&line, &capacity, stream)) > 0;) {
+        while (length && (line[length - 1] == '\n' || line[length - 1] == '\r'))
+            line[--length] = '\0';
         add(table, line);
     }
     free(line);
@@ -126,14 +128,25 @@ static bool take_padding(struct symbol_table *table, uint64_t start, const char 
     return true;
 }
 
+/* With strtoull, the addresses take as long as all else that is done with kallsyms. */
+static uint64_t take_address(char **at)
+{
+    uint64_t address = 0;
+    for (; **at > ' '; ++*at)
+        address = address << 4 | (uint64_t)((**at & 0xf) + 9 * (**at >> 6));
+    return address;
+}
+
 /* "ADDRESS TYPE name", then a tab and "[module]". Addresses are 0 for those not to see them. */
 static void add_kernel_line(struct symbol_table *table, char *at)
 {
-    uint64_t start = strtoull(at, &at, 16);
+    uint64_t start = take_address(&at);
     if (!start || !at[0] || !at[1] || !at[2])
         return;
-    char *module = at + 3;
-    const char *name = strsep(&module, "\t");
+    char *name = at + 3;
+    char *module = strchr(name, '\t');
+    if (module)
+        *module++ = '\0';
     /* Only what is built in comes in order of address. */
     if (!module && take_padding(table, start, name))
         return;

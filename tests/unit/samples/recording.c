@@ -56,8 +56,8 @@ static void map(pid_t pid, uint64_t address, uint64_t length, uint64_t offset, c
 static void assert_last_line(const char *expected)
 {
     SCOPED_TEXT line = {0};
-    lines_write_sample(&recording.layout, sample_log_at(&recording.log, recording.log.end - 1),
-                       &line);
+    struct line_writer writer = {.layout = &recording.layout, .out = &line};
+    lines_write_sample(&writer, sample_log_at(&recording.log, recording.log.end - 1));
     assert_string_equal(text_string(&line), expected);
 }
 
@@ -100,6 +100,27 @@ static void samples_meet_the_mappings_of_their_moment(void **state)
     add(&tracking_ring, PERF_RECORD_COMM, PERF_RECORD_MISC_COMM_EXEC, WORDS(PAIR(11, 11)), "new");
     assert_shows_as(11, 0x2000, "[unknown]+0x2000\t[unknown]");
     assert_shows_as(10, 0x1fff, "a+0x8fff\t/a");
+}
+
+static void a_run_of_lines_is_what_each_would_be_alone(void **state)
+{
+    (void)state;
+    static struct sample samples[2000];
+    const struct layout layout = {0};
+    SCOPED_TEXT run = {0};
+    SCOPED_TEXT alone = {0};
+    struct line_writer writer = {.layout = &layout, .out = &run};
+    uint64_t seed = 5;
+    for (size_t i = 0; i < ARRAY_LENGTH(samples); i++) {
+        samples[i] = (struct sample){.time_ns = i,
+                                     .pid = random_below(&seed, 5) ? 10 : -1,
+                                     .tid = random_below(&seed, 5) ? 10 : 1234,
+                                     .cpu = random_below(&seed, 5) ? 0 : 12,
+                                     .period = random_below(&seed, 5) ? 100 : 7};
+        lines_write_sample(&writer, &samples[i]);
+        lines_write_sample(&(struct line_writer){.layout = &layout, .out = &alone}, &samples[i]);
+    }
+    assert_string_equal(text_string(&run), text_string(&alone));
 }
 
 static void what_proc_shows_fills_only_the_gaps(void **state)
@@ -312,6 +333,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(samples_meet_the_mappings_of_their_moment, end),
+        cmocka_unit_test(a_run_of_lines_is_what_each_would_be_alone),
         cmocka_unit_test_teardown(what_proc_shows_fills_only_the_gaps, end),
         cmocka_unit_test_teardown(load_latency_gives_address_weight_and_source, end),
         cmocka_unit_test(sources_are_decoded_from_either_encoding),

@@ -57,6 +57,7 @@ static void a_kernel_symbol_ends_at_the_next_or_with_its_module(void **state)
                                     "0000000001030000 t second\n0000000001040000 T _etext\n"
                                     "0000000002000000 D data\n"
                                     "0000000003100000 t other\t[b]\n"
+                                    "fedcba9876543210 t high\t[c]\n"
                                     "0000000003020000 t last\t[a]\n0000000003000000 t long\t[a]\n");
     assert_name(&table, 0x10, "");
     assert_name(&table, 0x102ffef, "first");
@@ -67,6 +68,8 @@ static void a_kernel_symbol_ends_at_the_next_or_with_its_module(void **state)
     assert_name(&table, 0x301ffff, "long");
     assert_name(&table, 0x3020010, "last");
     assert_name(&table, 0x3030000, "");
+    assert_name(&table, 0xfedcba987654320f, "");
+    assert_name(&table, 0xfedcba9876543210, "high");
     assert_true(kernel_range_is_loadable(&table, symbol_table_find(&table, 0x3100000)));
     assert_false(kernel_range_is_loadable(&table, symbol_table_find(&table, 0x1000000)));
     symbol_table_free(&table);

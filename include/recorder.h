@@ -40,7 +40,7 @@ int recorder_attach(struct recorder *recorder, enum ring_role role, int cpu, int
 void recorder_detach(struct recorder *recorder, enum ring_role role, int cpu);
 /*
  * Tracking is attached and sampling is next: learns the mappings that already exist. Only the
- * first call, recorder_free, the write functions and stream_read ever wait for a helper.
+ * first call, recorder_free and recorder_write ever wait for a helper.
  */
 int recorder_begin(struct recorder *recorder);
 /* No sample will come until the next recorder_begin: streams end, and helpers are let go. */

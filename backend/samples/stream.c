@@ -24,8 +24,11 @@ struct stream {
     struct stream *prev, *next;
 };
 
-/* Makes the latest samples streamable, unless someone else is talking to the helpers. */
-static void advance(struct recorder *recorder)
+/*
+ * Makes the latest samples streamable, unless someone else is talking to the helpers. Only the
+ * worker waits for names: a reader could not be interrupted meanwhile, and may have O_NONBLOCK.
+ */
+static void advance(struct recorder *recorder, bool is_worker)
 {
     uint64_t now = clock_now_ns();
     if ((now - recorder->streamable_ns < BATCH_NS && !recorder->finished) ||
@@ -38,8 +41,11 @@ static void advance(struct recorder *recorder)
            sample_log_at(log, end - 1)->time_ns - (now - SETTLE_NS) < SECOND)
         end--;
     log->sealed = end;
-    naming_catch_up(recorder);
-    if (end > recorder->streamable) {
+    if (is_worker)
+        naming_catch_up(recorder);
+    if (!is_worker && recorder->recording.processes.objects.with_unnamed) {
+        worker_schedule(&recorder->worker, 0);
+    } else if (end > recorder->streamable) {
         recorder->streamable = end;
         recorder->streamable_ns = now;
     }
@@ -104,7 +110,7 @@ int stream_read(struct stream *stream, size_t wanted, struct text *out)
     slow_work_ahead();
     recorder_lock(recorder);
     if (!is_ready(stream))
-        advance(recorder);
+        advance(recorder, false);
     int result = 0;
     if (!is_ready(stream)) {
         stream->waiting = true;
@@ -159,7 +165,7 @@ void streams_wake(struct recorder *recorder)
 {
     if (!any_is_waiting(recorder))
         return;
-    advance(recorder);
+    advance(recorder, true);
     struct stream *stream = NULL;
     DL_FOREACH (recorder->streams, stream) {
         if (!stream->waiting || !(stream->overtaken || is_ready(stream)))

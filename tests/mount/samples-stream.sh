@@ -49,6 +49,38 @@ for _ in range(20):
         os._exit(1)
 END
 
+echo "neither O_NONBLOCK nor poll waits for a symbol table"
+first=$PID
+paused profiled stop split 20 stop names 20 stop
+mkdir "$PMU/$PID/$CLOCK"
+step
+cat "$PMU/$PID/$CLOCK/profile" >/dev/null
+parser=$(pgrep -n -u 65534 -x pmufs-helper)
+cgroup_make frozen
+echo "$parser" >"$CGROUP/cgroup.procs"
+echo 1 >"$CGROUP/cgroup.freeze"
+wait_until grep -q 'frozen 1' "$CGROUP/cgroup.events"
+exec 3<"$PMU/$PID/$CLOCK/stream"
+step
+python3 - "$CGROUP/cgroup.freeze" <<'END'
+import os, select, sys
+os.set_blocking(3, False)
+try:
+    sys.exit(os.read(3, 4096))
+except BlockingIOError:
+    assert not select.select([3], [], [], 0.05)[0]
+with open(sys.argv[1], 'w') as freeze:
+    freeze.write('0')
+text = b''
+while b'shapes::' not in text:
+    assert select.select([3], [], [], 30)[0]
+    text += os.read(3, 1 << 20)
+END
+exec 3<&-
+refute ended "$parser"
+rmdir "$PMU/$PID"
+PID=$first
+
 echo "Ctrl-C"
 status=0
 timeout -s INT --preserve-status 0.3 cat "$event/stream" || status=$?

@@ -1,6 +1,9 @@
 #include "plt_symbols.h"
+#include "sections.h"
 
 #include <errno.h>
+#include <unistd.h>
+#include <zlib.h>
 
 enum rank {
     RANK_SIZELESS,
@@ -105,23 +108,63 @@ static int add_symbols(struct symbol_table *table, Elf *elf, Elf_Scn *section)
     return symbol_table_sort(table);
 }
 
+/* The section holds a file name, padding, and the CRC-32 of that file. */
+static void read_debug_link(Elf *elf, struct debug_clues *clues)
+{
+    GElf_Shdr header;
+    const Elf_Data *link = section_named(elf, ".gnu_debuglink", &header);
+    if (!link || link->d_size <= sizeof clues->checksum)
+        return;
+    size_t room = link->d_size - sizeof clues->checksum;
+    size_t length = strnlen(link->d_buf, room);
+    if (length > NAME_MAX)
+        return;
+    memcpy(clues->name, link->d_buf, length);
+    memcpy(&clues->checksum, (const char *)link->d_buf + room, sizeof clues->checksum);
+}
+
+static int read_binary(struct symbol_table *table, Elf *elf)
+{
+    Elf_Scn *symbols = survey_sections(elf, &table->clues.build_id);
+    read_debug_link(elf, &table->clues);
+    read_segments(table, elf);
+    plt_add_symbols(table, elf);
+    return add_symbols(table, elf, symbols);
+}
+
+static bool has_checksum(int file, uint32_t expected)
+{
+    unsigned char bytes[1 << 16];
+    uLong sum = 0;
+    ssize_t got = 0;
+    for (off_t at = 0; (got = pread(file, bytes, sizeof bytes, at)) > 0; at += got)
+        sum = crc32(sum, bytes, (uInt)got);
+    return got == 0 && sum == expected;
+}
+
+static int read_debug_file(struct symbol_table *table, Elf *elf, int file)
+{
+    struct build_id id = {0};
+    Elf_Scn *symbols = survey_sections(elf, &id);
+    /* A link can have the binary's own name, and lead to the binary before it leads to its file. */
+    GElf_Shdr header;
+    if (!gelf_getshdr(symbols, &header) || header.sh_type != SHT_SYMTAB)
+        return -ENOEXEC;
+    /* A build id spares reading the whole file, and holds through compression and dwz. */
+    const struct debug_clues *clues = &table->clues;
+    bool belongs = clues->build_id.size ? memcmp(&id, &clues->build_id, sizeof id) == 0
+                                        : has_checksum(file, clues->checksum);
+    return belongs ? add_symbols(table, elf, symbols) : -ENOEXEC;
+}
+
 static int read_file(struct symbol_table *table, int file, bool is_debug_file)
 {
     /* Read, not mapped: the target could shrink the file under us. */
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(file, ELF_C_READ, NULL);
     int result = -ENOEXEC;
-    if (elf && elf_kind(elf) == ELF_K_ELF) {
-        struct build_id id = {0};
-        Elf_Scn *symbols = survey_sections(elf, &id);
-        if (!is_debug_file) {
-            table->build_id = id;
-            read_segments(table, elf);
-            plt_add_symbols(table, elf);
-        }
-        if (memcmp(&id, &table->build_id, sizeof id) == 0)
-            result = add_symbols(table, elf, symbols);
-    }
+    if (elf && elf_kind(elf) == ELF_K_ELF)
+        result = is_debug_file ? read_debug_file(table, elf, file) : read_binary(table, elf);
     elf_end(elf);
     return result;
 }

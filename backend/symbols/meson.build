@@ -1,4 +1,5 @@
-backend_sources += files('address_space.c', 'budget.c', 'demangle.c', 'elf_symbols.c',
-  'locations.c', 'objects.c', 'opener.c', 'parser.c', 'plt_symbols.c', 'proc_files.c',
-  'processes.c', 'protocol.c', 'symbol_table.c', 'symbolizer.c', 'target_files.c', 'text_symbols.c')
-backend_libraries += [dependency('libelf'), cc.find_library('iberty')]
+backend_sources += files('address_space.c', 'budget.c', 'debug_paths.c', 'demangle.c',
+  'elf_symbols.c', 'locations.c', 'objects.c', 'opener.c', 'parser.c', 'plt_symbols.c',
+  'proc_files.c', 'processes.c', 'protocol.c', 'sections.c', 'symbol_table.c', 'symbolizer.c',
+  'target_files.c', 'text_symbols.c')
+backend_libraries += [dependency('libelf'), dependency('zlib'), cc.find_library('iberty')]

@@ -1,6 +1,7 @@
 /* The helper that finds a target's files, and holds them for as long as they are mapped. */
 #include "hash.h"
 #include "helper.h"
+#include "protocol.h"
 #include "target_files.h"
 #include "times.h"
 
@@ -108,7 +109,7 @@ static int reopen_jit_map(struct held *held, bool only_if_changed)
 static int open_for_parser(struct held *held, const struct opener_request *request)
 {
     if (request->task == OPENER_PASS_DEBUG_FILE)
-        return target_open_debug_file(held->root, &request->build_id);
+        return target_open_debug_file(held->root, request->path);
     if (held->kind == OBJECT_JIT)
         return reopen_jit_map(held, request->only_if_changed);
     if (held->kind == OBJECT_VDSO)

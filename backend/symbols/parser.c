@@ -67,7 +67,7 @@ static struct loaded *add_loaded(const struct parser_request *request)
 }
 
 static int load(struct loaded *loaded, const struct parser_request *request, int file,
-                struct build_id *id)
+                struct debug_clues *clues)
 {
     if (request->task == PARSER_LOAD) {
         if (loaded)
@@ -77,7 +77,7 @@ static int load(struct loaded *loaded, const struct parser_request *request, int
     if (!loaded)
         return -ENOMEM;
     int result = read_symbols(&loaded->table, request, file);
-    *id = loaded->table.build_id;
+    *clues = loaded->table.clues;
     total_memory -= loaded->memory;
     loaded->memory = sizeof *loaded + loaded->table.names.length + loaded->table.ranges.length;
     total_memory += loaded->memory;
@@ -123,7 +123,7 @@ static int answer(int socket, const struct parser_request *request, int link)
     if (request->task == PARSER_LOOK_UP) {
         reply.result = look_up(loaded, request, &answers);
     } else if (helper_receive(link, &byte, 1, &file) > 0) {
-        reply.result = load(loaded, request, file, &reply.build_id);
+        reply.result = load(loaded, request, file, &reply.clues);
         close(file);
     }
     reply.memory = total_memory;

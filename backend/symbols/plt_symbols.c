@@ -4,6 +4,8 @@
  */
 #include "plt_symbols.h"
 
+#include "sections.h"
+
 #include <stdlib.h>
 
 enum {
@@ -20,23 +22,6 @@ struct slots {
     size_t names_section;
 };
 
-/* NULL if the file has no such section, or none with content. */
-static Elf_Data *find_section(Elf *elf, const char *name, GElf_Shdr *header)
-{
-    size_t names = 0;
-    if (elf_getshdrstrndx(elf, &names))
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        const char *own =
-            gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
-        if (own && strcmp(own, name) == 0) {
-            Elf_Data *data = elf_getdata(section, NULL);
-            return data && data->d_buf ? data : NULL;
-        }
-    }
-    return NULL;
-}
-
 static int compare_slots(const void *left, const void *right)
 {
     const Elf64_Rela *first = left;
@@ -47,7 +32,7 @@ static int compare_slots(const void *left, const void *right)
 static bool read_slots(Elf *elf, struct slots *slots)
 {
     GElf_Shdr header;
-    Elf_Data *relocations = find_section(elf, ".rela.plt", &header);
+    Elf_Data *relocations = section_named(elf, ".rela.plt", &header);
     if (!relocations || relocations->d_type != ELF_T_RELA)
         return false;
     Elf_Scn *symbols = elf_getscn(elf, header.sh_link);
@@ -85,7 +70,7 @@ static const char *callee_of(const struct slots *slots, const unsigned char *stu
 static void add_stubs(struct symbol_table *table, const struct slots *slots, const char *section)
 {
     GElf_Shdr header;
-    const Elf_Data *code = find_section(slots->elf, section, &header);
+    const Elf_Data *code = section_named(slots->elf, section, &header);
     for (size_t at = 0; code && at + STUB_SIZE <= code->d_size && !table->names.error;
          at += STUB_SIZE) {
         const char *callee =

@@ -1,5 +1,5 @@
 /*
- * The two helpers of a recorder. The opener has the rights of the event's owner, and reads nothing
+ * The two helpers of a recorder. The opener has the rights of the event's owner, and reads no file
  * that the target wrote. The parser has no rights. Files go straight from one to the other, since
  * even closing a file can hang, on a file system that the target serves.
  */
@@ -21,6 +21,13 @@ struct build_id {
     unsigned char bytes[BUILD_ID_LIMIT];
 };
 
+/* What a binary says of the separate file that has its symbols. */
+struct debug_clues {
+    struct build_id build_id;
+    char name[NAME_MAX + 1]; /* from .gnu_debuglink, like the checksum; empty if there is none */
+    uint32_t checksum;
+};
+
 struct opened_file {
     int handle;
     struct content content;
@@ -40,8 +47,7 @@ struct opener_request {
     int handle;
     bool only_if_changed; /* else EALREADY */
     struct origin origin;
-    struct build_id build_id;
-    char path[PATH_MAX]; /* sent up to its terminator */
+    char path[PATH_MAX]; /* of the binary or the debug file; sent up to its terminator */
 };
 
 struct opener_reply {
@@ -68,7 +74,7 @@ struct parser_request {
 struct parser_reply {
     int result;
     size_t memory;
-    struct build_id build_id;
+    struct debug_clues clues;
 };
 
 /* An answer is the offset from the symbol (uint64_t), then the name as a string, empty if none. */

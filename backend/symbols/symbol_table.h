@@ -27,7 +27,7 @@ struct symbol_table {
     struct text ranges;
     struct text names;
     bool rank_decides; /* between any that overlap, as when a JIT has reused memory */
-    struct build_id build_id;
+    struct debug_clues clues;
     struct segment segments[SEGMENT_LIMIT];
     size_t segment_count;
 };
@@ -42,7 +42,7 @@ void symbol_table_free(struct symbol_table *table);
 
 /* Each adds a file's symbols and sorts the table. They return 0 or -errno. */
 int symbol_table_read_elf(struct symbol_table *table, int file);
-/* After symbol_table_read_elf of the binary, whose build id it must have. */
+/* After symbol_table_read_elf of the binary. -ENOEXEC for a file that is not that binary's. */
 int symbol_table_read_debug_file(struct symbol_table *table, int file);
 int symbol_table_read_jit_map(struct symbol_table *table, int file);
 int symbol_table_read_kallsyms(struct symbol_table *table, int file);

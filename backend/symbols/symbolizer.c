@@ -1,5 +1,7 @@
 #include "symbolizer.h"
 
+#include "debug_paths.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -196,23 +198,47 @@ static int pass_to_parser(struct symbolizer *symbolizer, const struct object *ob
     return result;
 }
 
-static int load(struct symbolizer *symbolizer, struct object *object, bool only_if_changed)
+/* The parser refuses a file that belongs to another binary. */
+static void load_debug_file(struct symbolizer *symbolizer, const struct object *object,
+                            const struct debug_clues *clues)
+{
+    struct opener_request pass = {.task = OPENER_PASS_DEBUG_FILE};
+    struct parser_reply loaded;
+    for (int number = 0; number < DEBUG_PATH_COUNT && symbolizer->parser.socket >= 0 &&
+                         is_held(symbolizer, object->held);
+         number++)
+        if (debug_path(clues, object->path, number, pass.path) &&
+            pass_to_parser(symbolizer, object, &pass, &loaded) == 0)
+            return;
+}
+
+/* If an earlier opener had the file, it may have been written over since. */
+static int open_unchanged(struct symbolizer *symbolizer, struct object *object)
 {
     struct opened_file file;
-    int result = is_held(symbolizer, object->held) ? 0 : symbolizer_open(symbolizer, object, &file);
+    int result = symbolizer_open(symbolizer, object, &file);
+    if (result || object->origin.kind != OBJECT_FILE ||
+        memcmp(&file.content, &object->content, sizeof file.content) == 0)
+        return result;
+    symbolizer_close(symbolizer, object->held);
+    object->held = (struct held_file){0};
+    return -ESTALE;
+}
+
+static int load(struct symbolizer *symbolizer, struct object *object, bool only_if_changed)
+{
+    int result = is_held(symbolizer, object->held) ? 0 : open_unchanged(symbolizer, object);
     if (result)
         return result;
     struct opener_request pass = {.task = OPENER_PASS, .only_if_changed = only_if_changed};
     struct parser_reply loaded = {0};
     result = pass_to_parser(symbolizer, object, &pass, &loaded);
-    if (result || !loaded.build_id.size || loaded.build_id.size > BUILD_ID_LIMIT)
+    if (result)
         return result == -EALREADY ? 0 : result;
-
-    struct opener_request debug = {.task = OPENER_PASS_DEBUG_FILE, .build_id = loaded.build_id};
-    pass_to_parser(symbolizer, object, &debug, &loaded);
+    load_debug_file(symbolizer, object, &loaded.clues);
     if (symbolizer->parser.socket >= 0)
         return 0;
-    /* The debug file took the parser down, and the binary's own symbols with it. */
+    /* A debug file took the parser down, and the binary's own symbols with it. */
     return pass_to_parser(symbolizer, object, &pass, &loaded);
 }
 

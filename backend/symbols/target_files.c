@@ -131,18 +131,11 @@ int target_open_binary(const struct origin *origin, int root, const char *path)
     return file;
 }
 
-int target_open_debug_file(int root, const struct build_id *id)
+int target_open_debug_file(int root, const char *path)
 {
-    SCOPED_TEXT path = {0};
-    text_add(&path, "/usr/lib/debug/.build-id/");
-    for (size_t i = 0; i < id->size; i++)
-        text_printf(&path, "%s%02x", i == 1 ? "/" : "", id->bytes[i]);
-    text_add(&path, ".debug");
-    if (path.error)
-        return path.error;
     struct stat status;
-    int file = open_regular(find_below(root, text_string(&path), 0), &status);
-    return file < 0 ? open_regular(find_below(AT_FDCWD, text_string(&path), 0), &status) : file;
+    int file = open_regular(find_below(root, path, 0), &status);
+    return file < 0 ? open_regular(find_below(AT_FDCWD, path, 0), &status) : file;
 }
 
 int target_open_jit_map(int tmp, const struct process_status *status)

@@ -46,6 +46,22 @@ run_out
 rm plugin.so
 assert_eq "$(rows "$event/samples" | cut -f 7 | grep -Eo '^(alpha|omega)' | uniq | xargs)" "alpha omega"
 
+echo "a library written over while no helper holds it or its symbols"
+cp "$alpha" plugin.so
+paused env LD_PRELOAD="$SCRATCH/plugin.so" profiled stop library ./plugin.so 100 stop
+event=$PMU/$PID/$CLOCK
+others=$(pgrep -x pmufs-helper)
+mkdir "$event"
+step
+for helper in $(pgrep -x pmufs-helper | grep -vxF "$others"); do
+    kill -KILL "$helper" || :
+    wait_until ended "$helper"
+done
+cp "$omega" plugin.so
+assert_named "$event" '.*' "$SCRATCH/plugin.so"
+assert_eq "$(samples_in "$event" omega)" 0 "samples under the newer name"
+rmdir "$event"
+
 echo "the files of a process that has exited are let go"
 mkdir volume
 mount -t tmpfs volume volume

@@ -57,6 +57,32 @@ objcopy --only-keep-debug "$omega" "debug/.build-id/$id.debug"
 profile profiled stop library ./stripped.so 200
 assert_named "$event" 'stripped.so.0x[0-9a-f]+'
 
+echo "its debug file by .gnu_debuglink, with a build id and with only a checksum"
+rm "debug/.build-id/$id.debug"
+mkdir -p .debug "debug$SCRATCH"
+# assert_linked SYMBOL: the name that the hot code of linked.so gets
+assert_linked() {
+    profile profiled stop library ./linked.so 60
+    assert_named "$event" "$1" "$SCRATCH/linked.so"
+}
+for section in .no-such-section .note.gnu.build-id; do
+    objcopy -R $section --only-keep-debug "$alpha" right
+    objcopy -R $section --only-keep-debug "$omega" wrong
+    cp right symbols
+    objcopy -R $section --add-gnu-debuglink=symbols stripped.so linked.so
+    assert_linked alpha
+    cp wrong symbols
+    assert_linked 'linked.so.0x[0-9a-f]+'
+    for directory in .debug "debug$SCRATCH"; do
+        cp right "$directory/symbols"
+        assert_linked alpha
+        rm "$directory/symbols"
+    done
+    cp right .debug/linked.so
+    objcopy -R $section --add-gnu-debuglink=.debug/linked.so stripped.so linked.so
+    assert_linked alpha
+done
+
 echo "generated code, whose map comes late, and whose memory is used again"
 paused profiled stop jit '' 200 stop jit 'first version' 0 stop
 event=$PMU/$PID/$CLOCK

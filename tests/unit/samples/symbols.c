@@ -1,5 +1,6 @@
 /* The parsers of symbol files and of /proc, and the tables that they fill. */
 #include "common.h"
+#include "symbols/debug_paths.h"
 #include "symbols/proc_files.h"
 #include "symbols/processes.h"
 #include "symbols/symbol_table.h"
@@ -141,6 +142,35 @@ static void only_the_mapped_file_is_opened_and_it_names_this_function(void **sta
     close(root);
 }
 
+static void assert_debug_paths(const struct debug_clues *clues, const char *binary,
+                               const char *expected)
+{
+    SCOPED_TEXT all = {0};
+    char path[PATH_MAX];
+    for (int number = 0; number < DEBUG_PATH_COUNT; number++)
+        if (debug_path(clues, binary, number, path))
+            text_printf(&all, "%s ", path);
+    assert_string_equal(text_string(&all), expected);
+}
+
+static void debug_files_are_sought_only_where_sound_clues_lead(void **state)
+{
+    (void)state;
+    struct debug_clues clues = {.build_id = {3, {0x0a, 0xbc, 0x01}}, .name = "p.dbg"};
+    assert_debug_paths(&clues, "/opt/p",
+                       "/usr/lib/debug/.build-id/0a/bc01.debug /opt/p.dbg /opt/.debug/p.dbg "
+                       "/usr/lib/debug/opt/p.dbg ");
+    clues.build_id.size = BUILD_ID_LIMIT + 1;
+    assert_debug_paths(&clues, "[vdso]", "");
+    char deep[PATH_MAX] = "";
+    memset(deep, '/', sizeof deep - 1);
+    assert_debug_paths(&clues, deep, "");
+    memset(clues.name, 'x', sizeof clues.name);
+    assert_debug_paths(&clues, "/opt/p", "");
+    assert_debug_paths(&(struct debug_clues){.name = "../p.dbg"}, "/opt/p", "");
+    assert_debug_paths(&(struct debug_clues){0}, "/opt/p", "");
+}
+
 static void maps_lines_give_their_executable_regions(void **state)
 {
     (void)state;
@@ -237,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_kernel_symbol_ends_at_the_next_or_with_its_module),
         cmocka_unit_test(names_are_demangled_within_a_limit),
         cmocka_unit_test(only_the_mapped_file_is_opened_and_it_names_this_function),
+        cmocka_unit_test(debug_files_are_sought_only_where_sound_clues_lead),
         cmocka_unit_test(maps_lines_give_their_executable_regions),
         cmocka_unit_test(damaged_elf_files_do_no_harm),
         cmocka_unit_test(a_table_with_no_room_for_its_names_fails_cleanly),

@@ -11,7 +11,6 @@
 struct named {
     uint64_t samples;
     size_t locations;
-    size_t frames;
 };
 
 /* Takes both locks. */
@@ -27,8 +26,8 @@ static struct named name_everything(struct recorder *recorder)
     unsigned timeouts = recorder->symbolizer.timeouts;
     naming_catch_up(recorder);
     recorder_drain(recorder);
-    struct named named = {recording->log.end, HASH_COUNT(objects->locations.table),
-                          HASH_COUNT(recording->stacks.table)};
+    struct named named = {recording->log.end, HASH_COUNT(objects->locations.table)};
+    recording->stacks.named = HASH_COUNT(recording->stacks.table);
     if (recorder->symbolizer.timeouts == timeouts)
         naming_catch_up(recorder);
     return named;
@@ -53,9 +52,10 @@ static void write_report(struct recorder *recorder, enum sample_file file, const
 {
     struct named named = name_everything(recorder);
     struct call_tree tree = {0};
-    int result = file == SAMPLE_FILE_PROFILE || !recorder->recording.has_stacks
-                     ? call_tree_of_locations(&tree, &recorder->recording, named.locations)
-                     : call_tree_of_stacks(&tree, &recorder->recording, named.frames);
+    int result =
+        file == SAMPLE_FILE_PROFILE || !recorder->recording.has_stacks
+            ? call_tree_of_locations(&tree, &recorder->recording, named.locations)
+            : call_tree_of_stacks(&tree, &recorder->recording, recorder->recording.stacks.named);
     recorder_unlock(recorder);
     if (result)
         out->error = result;

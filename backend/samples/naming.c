@@ -16,8 +16,9 @@ static void let_go(struct recorder *recorder)
     slow_work_ahead();
 }
 
-static void read_process(struct recorder *recorder, const struct process *unread)
+static void read_process(struct recorder *recorder, struct process *unread)
 {
+    unread->exits = 0;
     pid_t pid = unread->pid;
     uint64_t serial = unread->serial;
     struct process_facts facts;

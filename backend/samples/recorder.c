@@ -22,20 +22,22 @@ enum {
 static void take_record(void *context, const struct ring *ring,
                         const struct perf_event_header *record)
 {
-    recording_add(context, ring, record);
+    struct recorder *recorder = context;
+    recording_add(&recorder->recording, ring, record);
 }
 
 static void take_gap(void *context)
 {
-    struct recording *recording = context;
-    processes_forget(&recording->processes);
+    struct recorder *recorder = context;
+    processes_distrust(&recorder->recording.processes);
+    recorder->after_gap = true;
 }
 
 static void schedule_chores(struct recorder *recorder)
 {
     /* If no thread starts, the next reader does what it needs itself. */
     const struct processes *processes = &recorder->recording.processes;
-    if (processes->unread || objects_next_chore(&processes->objects))
+    if (recorder->after_gap || processes->unread || objects_next_chore(&processes->objects))
         worker_schedule(&recorder->worker, 0);
     else if (processes->ended)
         worker_schedule(&recorder->worker, AFTERLIFE_NS);
@@ -44,8 +46,16 @@ static void schedule_chores(struct recorder *recorder)
 static void drain_until(struct recorder *recorder, uint64_t deadline_ns)
 {
     atomic_store(&recorder->drain_wanted, false);
-    struct ring_reader reader = {take_record, take_gap, &recorder->recording, deadline_ns};
-    if (rings_drain(&recorder->rings, &reader))
+    struct ring_reader reader = {take_record, take_gap, recorder, deadline_ns};
+    bool after_gap = recorder->after_gap;
+    recorder->after_gap = false;
+    bool drained = rings_drain(&recorder->rings, &reader);
+    /* A full ring goes on losing records until it is drained, while the others keep theirs. */
+    if (after_gap && drained)
+        processes_distrust(&recorder->recording.processes);
+    else
+        recorder->after_gap |= after_gap;
+    if (drained)
         schedule_chores(recorder);
     else
         worker_schedule(&recorder->worker, 0);
@@ -311,9 +321,10 @@ void recorder_reset(struct recorder *recorder)
     recorder_drain(recorder);
     for (size_t i = 0; i < recorder->rings.count; i++)
         recorder->rings.all[i].reset_at = recorder->rings.all[i].tail;
-    /* Whoever is waiting for a helper still needs the tables, and must not hold the caller up. */
+    /* Whoever is waiting for a helper still needs the locations, and must not hold the caller up.
+     */
     if (pthread_mutex_trylock(&recorder->naming) == 0) {
-        recording_clear_tables(&recorder->recording);
+        objects_clear_locations(&recorder->recording.processes.objects);
         pthread_mutex_unlock(&recorder->naming);
     }
     recording_reset(&recorder->recording);

@@ -52,17 +52,10 @@ int recording_init(struct recording *recording, const struct recorder_options *o
     return processes_init(&recording->processes, options->account);
 }
 
-void recording_clear_tables(struct recording *recording)
-{
-    stacks_clear(&recording->stacks);
-    objects_clear_locations(&recording->processes.objects);
-}
-
 void recording_reset(struct recording *recording)
 {
     sample_log_clear(&recording->log);
-    for (struct frame *frame = recording->stacks.table; frame; frame = frame->hh.next)
-        frame->tally = (struct tally){0};
+    stacks_clear(&recording->stacks);
     struct location *location = recording->processes.objects.locations.table;
     for (; location; location = location->hh.next)
         location->tally = (struct tally){0};
@@ -76,7 +69,6 @@ void recording_reset(struct recording *recording)
 
 void recording_free(struct recording *recording)
 {
-    recording_clear_tables(recording);
     recording_reset(recording);
     processes_free(&recording->processes);
 }

@@ -30,7 +30,5 @@ int recording_init(struct recording *recording, const struct recorder_options *o
 void recording_free(struct recording *recording);
 void recording_add(struct recording *recording, const struct ring *ring,
                    const struct perf_event_header *record);
-/* Forgets the samples and losses. Locations and frames stay, with no samples. */
+/* Forgets the samples, stacks and losses. Locations stay, with no samples. */
 void recording_reset(struct recording *recording);
-/* Frees the locations and frames. Only recording_reset may follow. */
-void recording_clear_tables(struct recording *recording);

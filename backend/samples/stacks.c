@@ -29,6 +29,7 @@ void stacks_clear(struct stacks *stacks)
 {
     struct frame *frame = stacks->table;
     HASH_CLEAR(hh, stacks->table);
+    stacks->named = 0;
     for (struct frame *next = NULL; frame; frame = next) {
         next = frame->hh.next;
         budget_free(&stacks->budget, frame, sizeof *frame);

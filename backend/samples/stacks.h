@@ -18,6 +18,7 @@ struct frame {
 struct stacks {
     struct budget budget;
     struct frame *table;
+    size_t named; /* a reader has had the names of this many looked up; 0 after stacks_clear */
 };
 
 /* Returns NULL when the budget is spent, or if `location` is NULL. */

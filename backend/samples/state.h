@@ -20,7 +20,7 @@ struct recorder {
 
     /*
      * Held through each talk with a helper, so it can be held for long; taken before `lock`. Only
-     * its holder frees an object, a location, a symbol or a frame, or gives a location its name.
+     * its holder frees an object, a location or a symbol, or gives a location its name.
      */
     pthread_mutex_t naming;
     struct symbolizer symbolizer;
@@ -29,6 +29,7 @@ struct recorder {
     pthread_mutex_t lock;
     struct rings rings;
     struct recording recording;
+    bool after_gap; /* in the tracking records; the next whole drain passes its end */
     bool tracking_lapsed;
     bool finished;
     bool kernel_counts_lost;

@@ -45,6 +45,7 @@ static void unmap_everything(struct processes *processes, struct process *proces
     address_space_clear(&process->space, &processes->objects);
     objects_put(&processes->objects, process->jit);
     process->jit = NULL;
+    process->serial = ++processes->serial;
     move_to_list(process, NULL);
 }
 
@@ -59,6 +60,15 @@ void processes_forget(struct processes *processes)
 {
     while (processes->table)
         remove_process(processes, processes->table);
+}
+
+void processes_distrust(struct processes *processes)
+{
+    for (struct process *process = processes->table; process; process = process->hh.next) {
+        unmap_everything(processes, process);
+        process->facts.leader_gone = false;
+        move_to_list(process, &processes->unread);
+    }
 }
 
 void processes_free(struct processes *processes)
@@ -132,7 +142,6 @@ void processes_exec(struct processes *processes, pid_t pid)
     if (!process)
         return;
     unmap_everything(processes, process);
-    process->serial = ++processes->serial;
     process->facts.threads = 1;
     process->facts.leader_gone = false;
 }
@@ -165,6 +174,7 @@ void processes_exit(struct processes *processes, pid_t pid, pid_t tid)
     if (!process)
         return;
     process->facts.threads--;
+    process->exits++;
     process->facts.leader_gone |= tid == pid;
     end_if_no_thread_is_left(processes, process);
 }
@@ -214,7 +224,14 @@ void processes_complete(struct processes *processes, struct process *process,
     move_to_list(process, NULL);
     if (!facts)
         return;
+    /*
+     * /proc may have been read before the latest exits. A thread too many would hold the process's
+     * files for good; one too few at worst has it read again.
+     */
+    bool leader_gone = process->facts.leader_gone;
     process->facts = *facts;
+    process->facts.threads -= (int)process->exits;
+    process->facts.leader_gone |= leader_gone;
     struct address_space newer = process->space;
     process->space = (struct address_space){0};
     struct region region;
@@ -238,6 +255,11 @@ void processes_reap(struct processes *processes, uint64_t before_ns)
 struct location *processes_locate(struct processes *processes, struct process *process,
                                   uint64_t address)
 {
+    /* Until it is read its samples have no names, so it goes before those that are idle. */
+    if (process && process->list == &processes->unread) {
+        DL_DELETE(processes->unread, process);
+        DL_PREPEND(processes->unread, process);
+    }
     const struct mapping *mapping = process ? address_space_find(&process->space, address) : NULL;
     if (mapping && mapping->object)
         return objects_locate(&processes->objects, mapping->object,

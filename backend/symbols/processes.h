@@ -5,8 +5,9 @@
 
 struct process {
     pid_t pid;
-    uint64_t serial; /* changes with each exec */
+    uint64_t serial; /* changes whenever its mappings are dropped */
     struct process_facts facts;
+    unsigned exits; /* of its threads, since a reading of /proc began */
     struct address_space space;
     struct object *jit;
     uint64_t ended_ns;
@@ -29,8 +30,9 @@ struct processes {
 /* Returns 0 or -EDQUOT. Call processes_free either way. */
 int processes_init(struct processes *processes, struct account *account);
 void processes_free(struct processes *processes);
-/* For when records were missed, and nothing that is known can be trusted. */
 void processes_forget(struct processes *processes);
+/* For when records were missed: every process loses its mappings, and is unread again. */
+void processes_distrust(struct processes *processes);
 
 struct process *processes_find(const struct processes *processes, pid_t pid);
 /* Adds it as unread if it is new. NULL for pids below 1, or when the budget is spent. */

@@ -71,12 +71,23 @@ volume/profiled split 200
 wait_until umount volume 2>/dev/null
 assert_named "$PMU/system/$CLOCK" heavy "$SCRATCH/volume/profiled"
 
-echo "after more forks and execs than a stopped daemon could be told of"
-paused profiled stop exec sh -c 'seq 500 | xargs -n 1 true; exec profiled stop split 300 stop'
+echo "after more execs on one CPU than a stopped daemon could be told of, and one on another"
+cp "$PROGRAMS/profiled" late
+cpu=$(first_cpu)
+other=$(field /proc/$$/status Cpus_allowed_list | sed 's/.*[-,]//')
+cat >script <<END
+seq 500 | xargs -n 1 true
+exec taskset -c $other profiled exec taskset -c $cpu ./late stop split 200 stop
+END
+paused taskset -c "$cpu" profiled stop exec sh script
 event=$PMU/$PID/$CLOCK
 mkdir "$event"
 kill -STOP "$DAEMON"
 step
 kill -CONT "$DAEMON"
+helper_holds() {
+    pgrep -x pmufs-helper | xargs -I PID find /proc/PID/fd -lname "$1" 2>/dev/null | grep -q .
+}
+wait_until helper_holds "$SCRATCH/late"
 step
-assert_named "$event" heavy "$PROGRAMS/profiled"
+assert_named "$event" heavy "$SCRATCH/late"

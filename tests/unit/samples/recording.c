@@ -146,6 +146,46 @@ static void what_proc_shows_fills_only_the_gaps(void **state)
     assert_null(processes_find(processes, 10));
 }
 
+static void exits_while_proc_is_read_are_not_undone(void **state)
+{
+    (void)state;
+    start((struct perf_event_attr){.sample_period = 100}, 10);
+    struct processes *processes = &recording.processes;
+    processes_get(processes, 10);
+    add(&tracking_ring, PERF_RECORD_FORK, 0, WORDS(PAIR(10, 10), PAIR(11, 10), 0), NULL);
+    add(&tracking_ring, PERF_RECORD_EXIT, 0, WORDS(PAIR(10, 1), PAIR(10, 1), 0), NULL);
+    processes_complete(processes, processes->unread, &(struct process_facts){.threads = 2}, "", 0);
+    assert_null(processes->ended);
+    add(&tracking_ring, PERF_RECORD_EXIT, 0, WORDS(PAIR(10, 1), PAIR(11, 1), 0), NULL);
+    assert_non_null(processes->ended);
+}
+
+static void after_missed_records_all_are_read_again_the_sampled_first(void **state)
+{
+    (void)state;
+    start((struct perf_event_attr){.sample_period = 100}, -1);
+    struct processes *processes = &recording.processes;
+    for (pid_t pid = 10; pid <= 11; pid++) {
+        processes_exec(processes, pid);
+        map(pid, 0x1000, 0x1000, 0, "/p");
+    }
+    assert_null(processes->unread);
+    processes_distrust(processes);
+    assert_shows_as(11, 0x1000, "[unknown]+0x1000\t[unknown]");
+    assert_int_equal(processes->unread->pid, 11);
+    assert_int_equal(processes->unread->next->pid, 10);
+}
+
+static void a_reset_frees_the_stacks(void **state)
+{
+    (void)state;
+    start((struct perf_event_attr){.sample_period = 100}, -1);
+    add_user_sample(WORDS(0x1001, PAIR(10, 10), 1));
+    assert_true(recording.stacks.budget.used > 0);
+    recording_reset(&recording);
+    assert_int_equal(recording.stacks.budget.used, 0);
+}
+
 static void load_latency_gives_address_weight_and_source(void **state)
 {
     (void)state;
@@ -335,6 +375,9 @@ int main(void)
         cmocka_unit_test_teardown(samples_meet_the_mappings_of_their_moment, end),
         cmocka_unit_test(a_run_of_lines_is_what_each_would_be_alone),
         cmocka_unit_test_teardown(what_proc_shows_fills_only_the_gaps, end),
+        cmocka_unit_test_teardown(exits_while_proc_is_read_are_not_undone, end),
+        cmocka_unit_test_teardown(after_missed_records_all_are_read_again_the_sampled_first, end),
+        cmocka_unit_test_teardown(a_reset_frees_the_stacks, end),
         cmocka_unit_test_teardown(load_latency_gives_address_weight_and_source, end),
         cmocka_unit_test(sources_are_decoded_from_either_encoding),
         cmocka_unit_test_teardown(stacks_run_from_the_process_through_user_code_into_the_kernel,

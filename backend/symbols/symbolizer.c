@@ -266,7 +266,8 @@ int symbolizer_look_up(struct symbolizer *symbolizer, struct object *object,
     if (refreshed == -EAGAIN)
         return refreshed;
     int result = look_up_loaded(symbolizer, object, offsets, count, answers);
-    if (result != -ENOENT || refreshed)
+    /* A parser that has died since its last answer is no fault of this file. */
+    if ((result != -ENOENT && result != -EPIPE) || refreshed)
         return result;
     result = load(symbolizer, object, false);
     if (result == -EPIPE && symbolizer->opener.socket < 0)

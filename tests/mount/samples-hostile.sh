@@ -102,11 +102,17 @@ refute ended $reader
 wait $reader
 wait_until ended "$opener"
 
-echo "a helper that is killed is replaced"
-paused as-user 1000 profiled stop split 200 library "$PROGRAMS/libprofiled-alpha.so" 200 stop
-event=$PMU/$PID/$CLOCK
-as-user 1000 mkdir "$event"
-kill -KILL "$(pgrep -n -u 1000 -x pmufs-helper)"
-step
-assert_named "$event" alpha
-assert_named "$event" heavy
+for uid in 1000 65534; do
+    echo "a helper of user $uid that is killed is replaced"
+    paused as-user 1000 profiled stop split 20 stop names 200 stop \
+        library "$PROGRAMS/libprofiled-alpha.so" 200 stop
+    event=$PMU/$PID/$CLOCK
+    as-user 1000 mkdir "$event"
+    step
+    cat "$event/profile" >/dev/null
+    kill -KILL "$(pgrep -n -u $uid -x pmufs-helper)"
+    step
+    assert_named "$event" shapes::circle::area
+    step
+    assert_named "$event" alpha
+done

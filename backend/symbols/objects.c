@@ -1,5 +1,10 @@
 #include "objects.h"
 
+#include "times.h"
+
+/* Long enough to spare a burst of execs from opening libc for each, and short for an install. */
+#define SHARING_NS (20 * MILLISECOND)
+
 static bool starts_with(const char *string, const char *prefix)
 {
     return strncmp(string, prefix, strlen(prefix)) == 0;
@@ -51,13 +56,15 @@ static struct object *add_object(struct objects *objects, const struct origin *o
 
 struct object *objects_get(struct objects *objects, const struct origin *origin, const char *path)
 {
-    /* The kernel reports no munmap, so any other file may have changed since it was last mapped. */
+    /* The kernel reports no munmap, so a file may have been written over since it was last mapped.
+     */
     if (origin->kind != OBJECT_FILE || !is_packaged(path))
         return add_object(objects, origin, path);
 
     struct object *object = NULL;
     HASH_FIND(hh, objects->table, &origin->region.file, sizeof origin->region.file, object);
-    if (object && strcmp(object->path, path) == 0) {
+    if (object && strcmp(object->path, path) == 0 &&
+        origin->mapped_ns - object->origin.mapped_ns < SHARING_NS) {
         object->references++;
         return object;
     }

@@ -46,6 +46,18 @@ run_out
 rm plugin.so
 assert_eq "$(rows "$event/samples" | cut -f 7 | grep -Eo '^(alpha|omega)' | uniq | xargs)" "alpha omega"
 
+echo "the same where packages put theirs"
+mount -t tmpfs packaged /usr/include
+cp "$alpha" /usr/include/plugin.so
+paused profiled stop library /usr/include/plugin.so 100 stop library /usr/include/plugin.so 100
+event=$PMU/$PID/$CLOCK
+mkdir "$event"
+step
+assert_named "$event" alpha
+cp "$omega" /usr/include/plugin.so
+run_out
+assert_named "$event" omega
+
 echo "a library written over while no helper holds it or its symbols"
 cp "$alpha" plugin.so
 paused env LD_PRELOAD="$SCRATCH/plugin.so" profiled stop library ./plugin.so 100 stop

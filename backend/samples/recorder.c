@@ -1,3 +1,4 @@
+/* A recorder from its making to its end, and its totals. */
 #include "slow.h"
 #include "state.h"
 
@@ -10,133 +11,8 @@ enum {
     TRACKING_RING = 128 << 10,
     USUAL_RING = 512 << 10, /* what the kernel lets any user lock for each CPU */
     LARGEST_RING = 2 << 20,
-    ALL_LARGE_RINGS = 16 << 20,
-    CHORES_A_RUN = 32
+    ALL_LARGE_RINGS = 16 << 20
 };
-
-/* How long a process is remembered after its last thread has exited. */
-#define AFTERLIFE_NS (100 * MILLISECOND)
-/* A target can make its forks costly to follow. The rest is left to the recorder's own thread. */
-#define TURN_NS (20 * MILLISECOND)
-
-static void take_record(void *context, const struct ring *ring,
-                        const struct perf_event_header *record)
-{
-    struct recorder *recorder = context;
-    recording_add(&recorder->recording, ring, record);
-}
-
-static void take_gap(void *context)
-{
-    struct recorder *recorder = context;
-    processes_distrust(&recorder->recording.processes);
-    recorder->after_gap = true;
-}
-
-static void schedule_chores(struct recorder *recorder)
-{
-    /* If no thread starts, the next reader does what it needs itself. */
-    const struct processes *processes = &recorder->recording.processes;
-    if (recorder->after_gap || processes->unread || objects_next_chore(&processes->objects))
-        worker_schedule(&recorder->worker, 0);
-    else if (processes->ended)
-        worker_schedule(&recorder->worker, AFTERLIFE_NS);
-}
-
-static void drain_until(struct recorder *recorder, uint64_t deadline_ns)
-{
-    atomic_store(&recorder->drain_wanted, false);
-    struct ring_reader reader = {take_record, take_gap, recorder, deadline_ns};
-    bool after_gap = recorder->after_gap;
-    recorder->after_gap = false;
-    bool drained = rings_drain(&recorder->rings, &reader);
-    /* A full ring goes on losing records until it is drained, while the others keep theirs. */
-    if (after_gap && drained)
-        processes_distrust(&recorder->recording.processes);
-    else
-        recorder->after_gap |= after_gap;
-    if (drained)
-        schedule_chores(recorder);
-    else
-        worker_schedule(&recorder->worker, 0);
-}
-
-void recorder_drain(struct recorder *recorder)
-{
-    drain_until(recorder, 0);
-}
-
-/* If the lock is taken, its holder finds the wish when it lets go. */
-static void drain_if_wanted(struct recorder *recorder)
-{
-    atomic_thread_fence(memory_order_seq_cst);
-    while (atomic_load(&recorder->drain_wanted) && pthread_mutex_trylock(&recorder->lock) == 0) {
-        drain_until(recorder, clock_now_ns() + TURN_NS);
-        pthread_mutex_unlock(&recorder->lock);
-        atomic_thread_fence(memory_order_seq_cst);
-    }
-}
-
-static void ring_is_ready(void *context)
-{
-    struct recorder *recorder = context;
-    atomic_store(&recorder->drain_wanted, true);
-    drain_if_wanted(recorder);
-}
-
-void recorder_lock(struct recorder *recorder)
-{
-    slow_lock(&recorder->lock);
-}
-
-void recorder_unlock(struct recorder *recorder)
-{
-    pthread_mutex_unlock(&recorder->lock);
-    drain_if_wanted(recorder);
-}
-
-void recorder_lock_both(struct recorder *recorder)
-{
-    atomic_fetch_add(&recorder->naming_waiters, 1);
-    slow_lock(&recorder->naming);
-    atomic_fetch_sub(&recorder->naming_waiters, 1);
-    recorder_lock(recorder);
-}
-
-void recorder_unlock_both(struct recorder *recorder)
-{
-    pthread_mutex_unlock(&recorder->naming);
-    recorder_unlock(recorder);
-}
-
-static void do_chores(struct recorder *recorder)
-{
-    struct processes *processes = &recorder->recording.processes;
-    recorder_lock_both(recorder);
-    recorder_drain(recorder);
-    processes_reap(processes, clock_now_ns() - AFTERLIFE_NS);
-    for (int i = 0; i < CHORES_A_RUN && !atomic_load(&recorder->naming_waiters); i++)
-        if (!naming_do_chore(recorder, CHORE_CLOSE))
-            break;
-    if (recorder->finished && !objects_next_chore(&processes->objects)) {
-        naming_catch_up(recorder);
-        symbolizer_stop(&recorder->symbolizer);
-    }
-    schedule_chores(recorder);
-    recorder_unlock_both(recorder);
-}
-
-static void work(void *context)
-{
-    struct recorder *recorder = context;
-    /* A mutex is not fair, so a reader that waits for it is given time to take it. */
-    if (atomic_load(&recorder->naming_waiters))
-        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
-    do_chores(recorder);
-    recorder_lock(recorder);
-    streams_wake(recorder);
-    recorder_unlock(recorder);
-}
 
 /* Room for a second of samples, within what the user can have on every CPU. */
 static size_t choose_ring_size(const struct perf_event_attr *attr, struct account *account)
@@ -162,13 +38,13 @@ int recorder_new(const struct recorder_options *options, struct recorder **out)
     *recorder = (struct recorder){
         .pid = options->pid,
         .ring_size = choose_ring_size(options->attr, options->account),
-        .watch = {.ready = ring_is_ready, .context = recorder},
+        .watch = {.ready = recorder_ring_is_ready, .context = recorder},
         .naming = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .wake_returned = PTHREAD_COND_INITIALIZER,
         .rings.budget = {.account = options->account, .limit = SIZE_MAX},
     };
-    worker_init(&recorder->worker, work, recorder);
+    worker_init(&recorder->worker, recorder_work, recorder);
     symbolizer_init(&recorder->symbolizer, options->owner, options->account);
     int result = recording_init(&recorder->recording, options);
     if (!result)
@@ -268,7 +144,7 @@ static int await_mappings(struct recorder *recorder)
         continue;
     int result = recorder->symbolizer.start_error;
     recorder->symbolizer.start_error = 0;
-    schedule_chores(recorder);
+    recorder_schedule_chores(recorder);
     recorder_unlock_both(recorder);
     return result;
 }
@@ -289,7 +165,7 @@ int recorder_begin(struct recorder *recorder)
     else if (!processes_get(processes, recorder->pid))
         result = -ENOMEM;
     if (resuming)
-        schedule_chores(recorder);
+        recorder_schedule_chores(recorder);
     recorder_unlock(recorder);
     return result || resuming ? result : await_mappings(recorder);
 }

@@ -42,14 +42,22 @@ struct recorder {
     uint64_t streamable_ns;
 };
 
-void recorder_lock(struct recorder *recorder);
-void recorder_unlock(struct recorder *recorder);
-/* These three need `lock`. */
-void recorder_drain(struct recorder *recorder);
+/* recorder.c. Both need `lock`. */
+
 uint64_t recorder_lost(const struct recorder *recorder);
 /* Through resets. */
 uint64_t recorder_ever_lost(const struct recorder *recorder);
 
+/* turns.c */
+
+/* What `watch` and `worker` run. */
+void recorder_ring_is_ready(void *context);
+void recorder_work(void *context);
+void recorder_lock(struct recorder *recorder);
+void recorder_unlock(struct recorder *recorder);
+/* These two need `lock`. */
+void recorder_drain(struct recorder *recorder);
+void recorder_schedule_chores(struct recorder *recorder);
 /* Takes `naming`, and then `lock`. */
 void recorder_lock_both(struct recorder *recorder);
 void recorder_unlock_both(struct recorder *recorder);

@@ -9,8 +9,7 @@ struct budget {
     size_t used;
 };
 
-/* The most it may hold: at most as much as it leaves in the account, so that it starves no other.
- */
+/* The most it may hold: no more than it leaves in the account, so that it starves no other. */
 size_t budget_allowance(const struct budget *budget);
 /* Returns 0 or -EDQUOT. */
 int budget_charge(struct budget *budget, size_t size);

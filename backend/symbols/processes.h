@@ -27,7 +27,7 @@ struct processes {
     uint64_t serial;
 };
 
-/* Returns 0 or -EDQUOT. Call processes_free either way. */
+/* Returns 0 or -errno. Call processes_free either way. */
 int processes_init(struct processes *processes, struct account *account);
 void processes_free(struct processes *processes);
 void processes_forget(struct processes *processes);

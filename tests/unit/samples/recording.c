@@ -1,5 +1,6 @@
 /* Constructed records in, text out. No helper runs, so every address shows as object and offset. */
 #include "common.h"
+#include "samples/data_source.h"
 #include "samples/lines.h"
 #include "samples/reports.h"
 
@@ -231,7 +232,7 @@ static void sources_are_decoded_from_either_encoding(void **state)
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
         SCOPED_TEXT words = {0};
-        lines_write_source(LOAD(cases[i].source), &words);
+        data_source_write(LOAD(cases[i].source), &words);
         assert_string_equal(text_string(&words), cases[i].words);
     }
 }

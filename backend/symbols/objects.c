@@ -2,8 +2,8 @@
 
 #include "times.h"
 
-/* Long enough to spare a burst of execs from opening libc for each, and short for an install. */
-#define SHARING_NS (20 * MILLISECOND)
+/* Spares a burst of execs from opening libc for each. Little can be run and installed in it. */
+#define SHARING_NS (100 * MILLISECOND)
 
 static bool starts_with(const char *string, const char *prefix)
 {

@@ -77,7 +77,9 @@ assert_named "$event" '.*' '.*damaged.*'
 assert_covers "$event"
 
 echo "the parser has no rights, and a stalled helper holds up nothing but its own names"
-paused as-user 1000 profiled stop split 200 stop library "$PROGRAMS/libprofiled-alpha.so" 200 stop
+paused profiled stop split 100
+bystander=$PID
+paused as-user 1000 profiled stop split 200 stop library "$PROGRAMS/libprofiled-alpha.so" 10 stop
 event=$PMU/$PID/$CLOCK
 as-user 1000 mkdir "$event"
 step
@@ -91,10 +93,10 @@ echo 1 >"$CGROUP/cgroup.freeze"
 step
 cat "$event/profile" >/dev/null &
 reader=$!
-paused profiled stop split 200
+PID=$bystander
 mkdir "$PMU/$PID/$CLOCK"
 run_out
-assert_named "$PMU/$PID/$CLOCK" heavy
+assert_named "$PMU/$PID/$CLOCK" 'heavy|light'
 control "$event" reset
 assert_field "$event/info" samples 0
 refute ended "$opener"

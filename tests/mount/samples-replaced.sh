@@ -49,7 +49,7 @@ assert_eq "$(rows "$event/samples" | cut -f 7 | grep -Eo '^(alpha|omega)' | uniq
 echo "the same where packages put theirs"
 mount -t tmpfs packaged /usr/include
 cp "$alpha" /usr/include/plugin.so
-paused profiled stop library /usr/include/plugin.so 100 stop library /usr/include/plugin.so 100
+paused profiled stop library /usr/include/plugin.so 200 stop library /usr/include/plugin.so 200
 event=$PMU/$PID/$CLOCK
 mkdir "$event"
 step
@@ -60,7 +60,7 @@ assert_named "$event" omega
 
 echo "a library written over while no helper holds it or its symbols"
 cp "$alpha" plugin.so
-paused env LD_PRELOAD="$SCRATCH/plugin.so" profiled stop library ./plugin.so 100 stop
+paused env LD_PRELOAD="$SCRATCH/plugin.so" profiled stop library ./plugin.so 200 stop
 event=$PMU/$PID/$CLOCK
 others=$(pgrep -x pmufs-helper)
 mkdir "$event"

@@ -51,7 +51,7 @@ END
 
 echo "neither O_NONBLOCK nor poll waits for a symbol table"
 first=$PID
-paused profiled stop split 20 stop names 20 stop
+paused profiled stop split 20 stop names 100 stop
 mkdir "$PMU/$PID/$CLOCK"
 step
 cat "$PMU/$PID/$CLOCK/profile" >/dev/null

@@ -62,7 +62,7 @@ rm "debug/.build-id/$id.debug"
 mkdir -p .debug "debug$SCRATCH"
 # assert_linked SYMBOL: the name that the hot code of linked.so gets
 assert_linked() {
-    profile profiled stop library ./linked.so 60
+    profile profiled stop library ./linked.so 150
     assert_named "$event" "$1" "$SCRATCH/linked.so"
 }
 for section in .no-such-section .note.gnu.build-id; do

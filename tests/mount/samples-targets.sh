@@ -4,6 +4,8 @@
 . "$TESTS/lib.sh"
 . "$TESTS/samples-lib.sh"
 
+# 10,000 samples make 3 points seven standard deviations, however a busy host scatters them.
+CLOCK=cpu-clock:u:freq=4999:stack
 daemon_start
 cgroup_make split
 cpu=$(first_cpu)
@@ -33,7 +35,7 @@ for event; do
     rows "$event/samples" >samples
     assert sort -c -s -n -k 1,1 samples
     assert_eq "$(awk -F "$TAB" '{ print NF }' samples | sort -u)" 11 columns
-    assert_grep "^[0-9]+	$PID	$PID	$cpu	1001001	0x[0-9a-f]+	heavy\+0x[0-9a-f]{1,2}	$PROGRAMS/profiled	-	-	-\$" samples
+    assert_grep "^[0-9]+	$PID	$PID	$cpu	200040	0x[0-9a-f]+	heavy\+0x[0-9a-f]{1,2}	$PROGRAMS/profiled	-	-	-\$" samples
 done
 assert_between "$(head -n 1 "$1/profile" | cut -f 1)" 72 78 "heavy's percentage"
 

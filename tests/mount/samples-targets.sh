@@ -5,7 +5,7 @@
 . "$TESTS/samples-lib.sh"
 
 # 10,000 samples make 3 points seven standard deviations, however a busy host scatters them.
-CLOCK=cpu-clock:u:freq=4999:stack
+CLOCK='cpu-clock:u:freq=4999:stack'
 daemon_start
 cgroup_make split
 cpu=$(first_cpu)

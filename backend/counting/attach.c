@@ -68,40 +68,6 @@ static int open_members(struct attach *attach, struct cell *cell, pid_t tid)
     return 0;
 }
 
-static int open_group(struct attach *attach, struct cell *cell, pid_t tid)
-{
-    attach->failure->variant = cell->variant;
-    attach->failure->cpu = cell->cpu;
-    if (attach->counter->spec->member_count == 1 || !target_kind_is_task(attach->scope.kind))
-        return open_members(attach, cell, tid);
-    for (int try = 1;; try++) {
-        int result = open_members(attach, cell, tid);
-        if (!result)
-            result = cell_check(cell);
-        /* The kernel's answer to a member whose thread has exited since the leader was opened. */
-        if (result == -ENODEV && attach->failure->member)
-            return -ESRCH;
-        /* A clone between two of the opens spoils the group, in one of these two ways. */
-        bool raced = result == -ECHILD || (result == -EINVAL && attach->failure->member);
-        if (!raced || try == GROUP_TRIES)
-            return result;
-        discard_gauges(attach, cell, true);
-    }
-}
-
-static int attach_rings(struct attach *attach, const struct cell *cell)
-{
-    const struct counter *counter = attach->counter;
-    int result = 0;
-    for (size_t member = 0; !result && member < counter->spec->member_count; member++) {
-        attach->failure->member = member;
-        if (counter->recorders[member])
-            result = recorder_attach(counter->recorders[member], counter->role, cell->cpu,
-                                     cell->gauges[member].fd);
-    }
-    return attach_fail(attach, STEP_MAP, result);
-}
-
 static bool is_software(uint32_t type)
 {
     return type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT ||
@@ -118,15 +84,15 @@ static const struct perf_event_attr *first_hardware_member(const struct spec *sp
 }
 
 /*
- * The kernel swaps equal sets of events between a task and its child. The child's exec would then
- * use up the original's enable_on_exec, and the task's own exec would start nothing. An event that
- * is not inherited makes the sets differ. Before Linux 6.2, hardware events are a set of their own.
+ * The kernel swaps equal sets of events between a task and its child. An event that is not
+ * inherited makes the sets differ. Before Linux 6.2, hardware events are a set of their own.
+ * Returns its descriptor, or -errno.
  */
-static int open_pin(struct attach *attach, struct part *part)
+static int open_pin(struct attach *attach, pid_t tid)
 {
     const struct perf_event_attr *hardware = first_hardware_member(attach->counter->spec);
     struct perf_event_attr attr = dummy_attr();
-    struct placement where = {part->id, -1, -1, -1};
+    struct placement where = {tid, -1, -1, -1};
     attr.disabled = attr.remove_on_exec = 1;
     int fd = -1;
     if (hardware) {
@@ -144,15 +110,61 @@ static int open_pin(struct attach *attach, struct part *part)
         attr.remove_on_exec = 0; /* before Linux 5.13 */
         fd = opener_open(attach->opener, &attr, where);
     }
-    part->pin = fd < 0 ? -1 : fd;
-    return attach_fail(attach, STEP_OPEN, fd < 0 ? fd : 0);
+    return fd;
+}
+
+/* A clone between two opens spoils a group: the child has half of it, or takes the leader away. */
+static bool is_race(const struct attach *attach, int result)
+{
+    return result == -ECHILD ||
+           (attach->failure->member && (result == -EINVAL || result == -ENODEV));
+}
+
+static int open_group(struct attach *attach, struct cell *cell, pid_t tid)
+{
+    attach->failure->variant = cell->variant;
+    attach->failure->cpu = cell->cpu;
+    if (attach->counter->spec->member_count == 1 || !target_kind_is_task(attach->scope.kind))
+        return open_members(attach, cell, tid);
+    int pin = -1;
+    int result = 0;
+    for (int try = 1;; try++) {
+        result = open_members(attach, cell, tid);
+        if (!result)
+            result = cell_check(cell);
+        if (!is_race(attach, result) || try == GROUP_TRIES)
+            break;
+        discard_gauges(attach, cell, true);
+        if (pin < 0)
+            pin = open_pin(attach, tid);
+    }
+    if (pin >= 0)
+        close(pin);
+    return result;
+}
+
+static int attach_rings(struct attach *attach, const struct cell *cell)
+{
+    const struct counter *counter = attach->counter;
+    int result = 0;
+    for (size_t member = 0; !result && member < counter->spec->member_count; member++) {
+        attach->failure->member = member;
+        if (counter->recorders[member])
+            result = recorder_attach(counter->recorders[member], counter->role, cell->cpu,
+                                     cell->gauges[member].fd);
+    }
+    return attach_fail(attach, STEP_MAP, result);
 }
 
 static int open_descriptors(struct attach *attach, struct part *part)
 {
     const struct counter *counter = attach->counter;
     pid_t tid = target_kind_is_task(counter->kind) ? part->id : -1;
-    int result = counter->spec->onexec ? open_pin(attach, part) : 0;
+    int result = 0;
+    /* After a swap, a child's exec would use up enable_on_exec, and the task's own start nothing.
+     */
+    if (counter->spec->onexec && (part->pin = open_pin(attach, tid)) < 0)
+        result = attach_fail(attach, STEP_OPEN, part->pin);
     for (size_t i = 0; !result && i < part->cell_count; i++)
         result = attach_fail(attach, STEP_OPEN, open_group(attach, &part->cells[i], tid));
     if (!result && counter_opens_paused(counter))

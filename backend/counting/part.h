@@ -30,7 +30,7 @@ struct part {
     bool evicted;  /* a pinned event for which the kernel found no counter */
     bool frozen;   /* a CPU's clock stood still between two reads */
     bool software; /* it needs no counter, so it runs whenever it is enabled */
-    int pin;       /* see open_pin; -1 for none */
+    int pin;       /* see open_pin; negative for none */
     size_t member_count;
     size_t cell_count;
     struct cell *cells;

@@ -2,6 +2,7 @@
 #include "refusals.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 /* A recorded host does not tell the limits of the process that was refused. */
@@ -132,16 +133,30 @@ static bool cgroup_is_unusable(const struct attempt *attempt, const struct failu
     return experiment_try_dummy(attempt, false, false) == -failure->error;
 }
 
+static bool perf_is_in_cgroup_v1(const struct attempt *attempt, const struct failure *failure,
+                                 struct draft *draft)
+{
+    static const char row[] = "\nperf_event\t";
+    SCOPED_TEXT table = {0};
+    if (attempt->kind != TARGET_CGROUP || host_read(attempt->host, &table, "proc/cgroups"))
+        return false;
+    const char *found = strstr(text_string(&table), row);
+    long hierarchy = found ? strtol(found + strlen(row), NULL, 10) : 0;
+    if (!hierarchy || !cgroup_is_unusable(attempt, failure, draft))
+        return false;
+    draft_quote(draft, "/proc/cgroups has perf_event in hierarchy %ld", hierarchy);
+    return true;
+}
+
 #define ANY_STEP (-1)
 
 #define CGROUP_UNUSABLE                                                                            \
     {                                                                                              \
         .cause = "cgroup-unusable",                                                                \
-        .why = "The cgroup has been removed, or the kernel cannot count by cgroup v2: it lacks "   \
-               "CONFIG_CGROUP_PERF, perf_event is bound to a cgroup v1 hierarchy, or nothing has " \
-               "yet enabled a controller below the top cgroup.",                                   \
-        .fix = "If the cgroup still exists, write +pids to the top cgroup.subtree_control; or "    \
-               "unmount /sys/fs/cgroup/perf_event, or boot with cgroup_no_v1=perf_event.",         \
+        .why =                                                                                     \
+            "The cgroup has been removed, or the kernel cannot count by cgroup v2: it lacks "      \
+            "CONFIG_CGROUP_PERF, or nothing has yet enabled a controller below the top cgroup.",   \
+        .fix = "If the cgroup still exists, write +pids to the top cgroup.subtree_control.",       \
         .source = "perf_cgroup_connect in kernel/events/core.c",                                   \
     }
 
@@ -253,6 +268,17 @@ static const struct shortage {
          .source = "inotify(7)",
      }},
     {STEP_ATTACH, ENOENT, is_of_cgroup, CGROUP_UNUSABLE},
+    {STEP_OPEN,
+     ENOENT,
+     perf_is_in_cgroup_v1,
+     {
+         .cause = "cgroup-v1",
+         .why = "The kernel counts by one cgroup hierarchy only, and here that is a v1 one, as "
+                "systemd sets up a hybrid host.",
+         .fix = "Boot with cgroup_no_v1=perf_event, or with systemd.unified_cgroup_hierarchy=1. "
+                "Until then, count the service's processes.",
+         .source = "perf_cgroup_connect in kernel/events/core.c",
+     }},
     {STEP_OPEN, ENOENT, cgroup_is_unusable, CGROUP_UNUSABLE},
     {STEP_OPEN, EBADF, cgroup_is_unusable, CGROUP_UNUSABLE},
 };

@@ -131,12 +131,20 @@ static void on_nudge(int signal)
     (void)signal;
 }
 
+/* As nohup and a script's & ask. A blocked signal would be queued all the same. */
+static void stop_on_unless_ignored(int signal)
+{
+    struct sigaction inherited;
+    if (sigaction(signal, NULL, &inherited) || inherited.sa_handler != SIG_IGN)
+        sigaddset(&stop_signals, signal);
+}
+
 int loop_init(void)
 {
     sigemptyset(&stop_signals);
     sigaddset(&stop_signals, SIGTERM);
-    sigaddset(&stop_signals, SIGINT);
-    sigaddset(&stop_signals, SIGHUP);
+    stop_on_unless_ignored(SIGINT);
+    stop_on_unless_ignored(SIGHUP);
     pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
     sigaction(NUDGE_SIGNAL, &(struct sigaction){.sa_handler = on_nudge}, NULL);
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);

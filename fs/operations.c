@@ -19,6 +19,12 @@ static void on_mknod(fuse_req_t request, fuse_ino_t parent, const char *name, mo
     fuse_reply_err(request, EACCES);
 }
 
+static void on_symlink(fuse_req_t request, const char *link, fuse_ino_t parent, const char *name)
+{
+    (void)link, (void)parent, (void)name;
+    fuse_reply_err(request, EPERM);
+}
+
 static void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name,
                       fuse_ino_t new_parent, const char *new_name, unsigned flags)
 {
@@ -35,6 +41,7 @@ const struct fuse_lowlevel_ops operations = {
     .rmdir = on_rmdir,
     .unlink = on_unlink,
     .mknod = on_mknod,
+    .symlink = on_symlink,
     .rename = on_rename,
     .getattr = on_getattr,
     .setattr = on_setattr,

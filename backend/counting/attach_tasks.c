@@ -97,7 +97,10 @@ static int open_threads(struct attach *attach, const struct thread_list *threads
 {
     struct counter *counter = attach->counter;
     size_t cell_count = lay_out_cells(counter, present, NULL);
-    attach->failure->descriptors = threads->count * (cell_count * counter->spec->member_count + 1);
+    /* A sentinel; or for :onexec, a pin and a sentinel of two descriptors. */
+    size_t besides = counter->spec->onexec ? 3 : 1;
+    attach->failure->descriptors =
+        threads->count * (cell_count * counter->spec->member_count + besides);
     for (size_t i = 0; i < threads->count; i++) {
         int result = open_thread(attach, threads->tids[i], cell_count, present);
         if (result && (result != -ESRCH || attach->failure->step != STEP_OPEN))

@@ -159,13 +159,21 @@ static int switch_parts(struct counter *counter, size_t first, size_t count, boo
 
 static int enable_parts(struct counter *counter, size_t first, size_t count)
 {
-    int result = switch_parts(counter, first, count, true);
-    if (result || counter->kind != TARGET_PROCESS)
-        return result;
-    /* A task being cloned can have copied the old state, and not be on the kernel's list yet. */
+    counter->unsettled = counter->kind == TARGET_PROCESS;
+    return switch_parts(counter, first, count, true);
+}
+
+void counters_await_clones(void)
+{
     slow_work_ahead();
     usleep(ENABLE_AGAIN_US);
-    return switch_parts(counter, first, count, true);
+}
+
+int counter_settle(struct counter *counter)
+{
+    bool again = counter->unsettled && !counter->stopped;
+    counter->unsettled = false;
+    return again ? switch_parts(counter, 0, counter->part_count, true) : 0;
 }
 
 static int skip_parts(struct counter *counter, size_t first, size_t count)
@@ -188,7 +196,12 @@ int counter_begin(struct counter *counter, size_t first, size_t count)
     if (!counter_opens_paused(counter))
         return 0;
     int result = skip_parts(counter, first, count);
-    return result || counter->stopped ? result : enable_parts(counter, first, count);
+    if (!result && !counter->stopped)
+        result = enable_parts(counter, first, count);
+    if (result || !counter->unsettled)
+        return result;
+    counters_await_clones();
+    return counter_settle(counter);
 }
 
 int counter_stop(struct counter *counter)

@@ -26,6 +26,7 @@ struct counter {
     size_t open_parts;
 
     bool stopped;
+    bool unsettled; /* see counter_settle */
     unsigned inexact_tries;
     size_t cpu_outages;
 };
@@ -51,6 +52,12 @@ int counter_read(struct counter *counter);
 int counter_stop(struct counter *counter);
 int counter_start(struct counter *counter);
 int counter_reset(struct counter *counter);
+/*
+ * A task that is being cloned at a start or reset can have copied the old state, and not be on the
+ * kernel's list yet. So an `unsettled` counter is enabled once more, after counters_await_clones.
+ */
+int counter_settle(struct counter *counter);
+void counters_await_clones(void);
 /* Makes parts that were just opened count from now, from the `first` on. */
 int counter_begin(struct counter *counter, size_t first, size_t count);
 /* Whether counter_begin expects the parts to be disabled. */

@@ -44,11 +44,14 @@ static int refuse_armed(const struct caller *caller, const struct event *event)
     return -EBUSY;
 }
 
-static int run_commands(const struct caller *caller, struct event *event, const char *input)
+static int run_commands(const struct caller *caller, struct event *event, const char *input,
+                        bool *unsettled)
 {
     slow_lock(&event->lock);
-    int result = event->removed ? -ENOENT : -event_refusal(event);
-    if (!result && event->spec->onexec)
+    int result = event->removed ? 0 : -event_refusal(event);
+    if (event->removed)
+        input = "";
+    else if (!result && event->spec->onexec)
         event_refresh(event);
     for (const struct command *command = NULL; !result && (command = next_command(&input));) {
         if (command->run == counter_stop && event_is_armed(event))
@@ -57,8 +60,32 @@ static int run_commands(const struct caller *caller, struct event *event, const 
             result = command->run(&event->counter);
         event->run = registry_next_serial();
     }
+    *unsettled |= event->counter.unsettled;
     pthread_mutex_unlock(&event->lock);
     return result;
+}
+
+/* One wait serves them all, so that they start as close together as they stop. */
+static int run_on_events(const struct caller *caller, struct event *const *events, size_t count,
+                         const char *input)
+{
+    int first_error = 0;
+    bool unsettled = false;
+    for (size_t i = 0; i < count; i++) {
+        int result = run_commands(caller, events[i], input, &unsettled);
+        first_error = first_error ? first_error : result;
+    }
+    if (unsettled)
+        counters_await_clones();
+    for (size_t i = 0; unsettled && i < count; i++) {
+        pthread_mutex_lock(&events[i]->lock);
+        /* Sweeps must not take what they last read for current. */
+        events[i]->run = registry_next_serial();
+        int result = counter_settle(&events[i]->counter);
+        pthread_mutex_unlock(&events[i]->lock);
+        first_error = first_error ? first_error : result;
+    }
+    return first_error;
 }
 
 static bool is_open_for(const struct event *event, const void *user)
@@ -70,15 +97,11 @@ static int run_on_target(const struct subject *subject, const char *input)
 {
     slow_work_ahead();
     struct event_list list = {0};
-    int collected = registry_collect(subject->target, is_open_for, &subject->caller->user, &list);
-    int first_error = collected;
-    for (size_t i = 0; !collected && i < list.count; i++) {
-        int result = run_commands(subject->caller, list.events[i], input);
-        if (!first_error && result != -ENOENT)
-            first_error = result;
-    }
+    int result = registry_collect(subject->target, is_open_for, &subject->caller->user, &list);
+    if (!result)
+        result = run_on_events(subject->caller, list.events, list.count, input);
     event_list_free(&list);
-    return first_error;
+    return result;
 }
 
 static int refuse_input(const struct subject *subject, const char *rest)
@@ -111,8 +134,10 @@ int run_control(const struct subject *subject, const char *input, size_t size)
         continue;
     if (rest != end)
         return refuse_input(subject, rest);
-    return subject->event ? run_commands(subject->caller, subject->event, words)
-                          : run_on_target(subject, words);
+    if (!subject->event)
+        return run_on_target(subject, words);
+    return subject->event->removed ? -ENOENT
+                                   : run_on_events(subject->caller, &subject->event, 1, words);
 }
 
 int write_control_usage(const struct subject *subject, struct text *out)

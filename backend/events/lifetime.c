@@ -1,5 +1,6 @@
 /* Keeping an event in step with what it counts: tasks that end, cgroups and CPUs that return. */
 #include "cgroup.h"
+#include "cgroup_watch.h"
 #include "hotplug.h"
 #include "monitor.h"
 #include "slow.h"
@@ -49,7 +50,8 @@ static void settle_command_name(struct target *target)
 {
     char name[TASK_NAME_SIZE] = "";
     target_note_task_name(target, name);
-    target_task_name(target, true, name);
+    target_task_name(target, name);
+    target_settle_task_name(target);
 }
 
 static void end_with_tasks(struct event *event)
@@ -118,13 +120,13 @@ static void follow_cgroup(struct event *event)
     uint64_t id = 0;
     /* Watch first and look second, so that no return can fall between the two. */
     if (event->exited)
-        cgroup_watch_path(path);
+        cgroup_watch_renew(event->target);
     int result = cgroup_identify(path, &id);
     if (result && result != -ENOENT)
         return;
     if (!event->exited && (result || id != event->cgroup_id)) {
         mark_exited(event);
-        cgroup_watch_path(path);
+        cgroup_watch_renew(event->target);
         result = cgroup_identify(path, &id);
     }
     if (result || !(cpus_need_reopening(event) || event->exited))
@@ -172,8 +174,8 @@ int lifetime_begin(struct event *event)
     hotplug_hold();
     if (event->target->kind != TARGET_CGROUP)
         return 0;
-    cgroup_watch_hold();
-    return cgroup_watch_path(event->target->cgroup_path);
+    cgroup_watch_hold(event->target);
+    return cgroup_watch_renew(event->target);
 }
 
 void lifetime_end(struct event *event)
@@ -184,5 +186,5 @@ void lifetime_end(struct event *event)
     if (!event->counts_tasks)
         hotplug_release();
     if (event->target->kind == TARGET_CGROUP)
-        cgroup_watch_release();
+        cgroup_watch_release(event->target);
 }

@@ -30,6 +30,10 @@ struct target {
     atomic_uint generation;
     atomic_bool known_alive; /* as of the last targets_catch_up */
 
+    /* Of a cgroup; see cgroup_watch.c. */
+    unsigned watchers;
+    int inotify_watch; /* 0 for none */
+
     /* Under the registry lock. */
     unsigned references;
     struct event *events; /* by name, oldest first */
@@ -45,7 +49,7 @@ struct target {
     bool gone;             /* the task that its events were made for has been reaped */
     pid_t kept_for;
     char task_name[TASK_NAME_SIZE];
-    bool task_name_settled;
+    atomic_bool task_name_settled;
     UT_hash_handle hh;
     char key[]; /* the path below the mount */
 };
@@ -201,8 +205,9 @@ int target_open_directory(struct target *target);
 int target_begin_mkdir(struct target *target, struct account *payer, struct scope *scope);
 void target_end_mkdir(struct target *target, struct scope *scope);
 void target_write_path(const struct target *target, struct text *out);
-/* The name of its task: read anew until it is `settled`, and then kept. */
-void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE]);
+/* The name of its task: read anew until it is settled, and then kept. */
+void target_task_name(struct target *target, char name[TASK_NAME_SIZE]);
+void target_settle_task_name(struct target *target);
 /* For when the task is gone by the time that its name is asked for. */
 void target_note_task_name(struct target *target, const char name[TASK_NAME_SIZE]);
 
@@ -262,6 +267,8 @@ struct value {
 /* Reads the kernel's values. A failure shows in each value until the next refresh. */
 void event_refresh(struct event *event);
 bool event_is_armed(const struct event *event);
+/* An :onexec event that has ended without having counted a command. */
+bool event_never_began(const struct event *event);
 struct value event_value(const struct event *event, size_t member);
 /* Everything there is to say about it, given the program that its task runs now. */
 void event_findings(struct event *event, size_t member, struct program program,

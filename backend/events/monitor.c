@@ -1,6 +1,7 @@
 #include "monitor.h"
 
 #include "cgroup.h"
+#include "cgroup_watch.h"
 #include "hotplug.h"
 #include "slow.h"
 #include "watch.h"

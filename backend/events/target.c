@@ -219,13 +219,17 @@ void target_note_task_name(struct target *target, const char name[TASK_NAME_SIZE
     pthread_mutex_unlock(&registry_lock);
 }
 
-void target_task_name(struct target *target, bool settled, char name[TASK_NAME_SIZE])
+void target_task_name(struct target *target, char name[TASK_NAME_SIZE])
 {
     pthread_mutex_lock(&registry_lock);
     if (!target->task_name_settled && target->handle >= 0 && task_read_name(target->number, name) &&
         task_holds_number(target->handle))
         memcpy(target->task_name, name, TASK_NAME_SIZE);
-    target->task_name_settled |= settled;
     memcpy(name, target->task_name, TASK_NAME_SIZE);
     pthread_mutex_unlock(&registry_lock);
+}
+
+void target_settle_task_name(struct target *target)
+{
+    atomic_store_explicit(&target->task_name_settled, true, memory_order_relaxed);
 }

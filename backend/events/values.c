@@ -28,6 +28,11 @@ bool event_is_armed(const struct event *event)
     return !event->error && !event->exited && event->awaits_exec;
 }
 
+bool event_never_began(const struct event *event)
+{
+    return event->dropped_at_exec || (event->exited && event->awaits_exec);
+}
+
 static enum state state_of(const struct event *event, bool starved)
 {
     if (event->exited)
@@ -46,9 +51,8 @@ struct value event_value(const struct event *event, size_t member)
     const struct counter *counter = &event->counter;
     struct total total = counter_total(counter, member);
     bool starved = reading_is_starved(total.sum) || counter_is_evicted(counter);
-    bool never_began = event->dropped_at_exec || (event->exited && event->awaits_exec);
     int error = event->read_error;
-    if (!error && (starved || never_began))
+    if (!error && (starved || event_never_began(event)))
         error = -ENODATA;
     return (struct value){error, !event->read_error, state_of(event, starved), total};
 }
@@ -107,7 +111,7 @@ void event_findings(struct event *event, size_t member, struct program program,
     struct value value = event_value(event, first);
     bool task = event->counts_tasks;
     struct observation seen = {
-        .starved = value.error == -ENODATA && !event->awaits_exec && !event->dropped_at_exec,
+        .starved = value.error == -ENODATA && !event_never_began(event),
         .enabled_ns = value.total.sum.enabled_ns,
         .running_ns = value.total.sum.running_ns,
         .inexact_tries = counter->inexact_tries,

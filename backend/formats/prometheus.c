@@ -59,9 +59,8 @@ static void gather_target(struct sweep *sweep, const struct event *event)
     text_add(&gathered->target_label, "{target=");
     escape_prometheus(&gathered->target_label, text_string(&sweep->target_path));
     if (event->counts_tasks) {
-        /* A label that changed would split the series, so the first name that is exported stays. */
         char name[TASK_NAME_SIZE];
-        target_task_name(event->target, !event->error && !event_is_armed(event), name);
+        target_task_name(event->target, name);
         text_add(&gathered->process_label, ",process=");
         escape_prometheus(&gathered->process_label, name);
     }
@@ -81,6 +80,10 @@ static void visit(struct sweep *sweep, struct event *event)
     struct text *pieces = &gathered->pieces;
     if (sweep->new_target)
         gather_target(sweep, event);
+    /* A label that changed would split the series, so the first name that is exported stays. */
+    bool is_of_wrapper = event->error ? event->spec && event->spec->onexec : event_is_armed(event);
+    if (!is_of_wrapper)
+        target_settle_task_name(event->target);
     FOR_EACH_ROW (row, event) {
         struct value value = event_value(event, row->member);
         struct series series;

@@ -60,7 +60,7 @@ static void write_part(struct sweep *sweep, const struct event *event, const str
             thread.count = reading.count;
             value.total.scaled = reading_scaled(thread);
         }
-        if (reading_is_starved(reading) || part->evicted) {
+        if (reading_is_starved(reading) || part->evicted || event_never_began(event)) {
             value.error = -ENODATA;
             value.state = value.state == STATE_COUNTING ? STATE_STARVED : value.state;
         }

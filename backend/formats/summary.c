@@ -78,7 +78,7 @@ static void visit(struct sweep *sweep, struct event *event)
     if (sweep->new_target) {
         escape_field(out, text_string(&sweep->target_path));
         char name[TASK_NAME_SIZE];
-        target_task_name(event->target, false, name);
+        target_task_name(event->target, name);
         if (*name) {
             text_add(out, " (");
             escape_field(out, name);

@@ -53,3 +53,19 @@ for tag in $(seq 12); do
     assert_near "$(cat "$event:tag=t$tag/count")" 200000000 15 "count $tag"
 done
 assert_cause "$event:tag=t1" multiplexed
+
+# This kernel keeps the watches on removed cgroups, so the daemon has to give them back.
+watches() {
+    cat "/proc/$DAEMON"/fdinfo/* 2>/dev/null | grep -c ^inotify
+}
+at_start=$(watches)
+for pod in 1 2 3; do
+    mkdir -p "$CGROUP/pod$pod/inner"
+    mkdir "$CGROUP_TARGET/pod$pod/inner/cs"
+    rmdir "$CGROUP/pod$pod/inner" "$CGROUP/pod$pod"
+    wait_state "$CGROUP_TARGET/pod$pod/inner/cs" exited
+    mkdir -p "$CGROUP/pod$pod/inner"
+    wait_state "$CGROUP_TARGET/pod$pod/inner/cs" counting
+    rmdir "$CGROUP_TARGET/pod$pod/inner/cs" "$CGROUP/pod$pod/inner" "$CGROUP/pod$pod"
+done
+wait_until prints "$at_start" watches

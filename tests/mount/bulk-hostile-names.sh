@@ -70,3 +70,10 @@ for (target, event), process in expected.items():
         assert not re.search("[\0-\t\v-\x1f\u2028]", text), text
     assert all(from_field(line).startswith(event + b": ") for line in summary.splitlines()[4:]), summary
 END
+
+# The first name that is exported stays, also where the oldest event was refused.
+workload_start
+mkdir "$PMU/$PID/no-such-event" "$PMU/$PID/cs" 2>/dev/null || :
+assert_grep 'event="cs".*process="workload"' "$PMU/$PID/metrics.prom"
+tell "$PID" name renamed
+refute_grep renamed "$PMU/$PID/metrics.prom"

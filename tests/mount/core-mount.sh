@@ -64,3 +64,16 @@ assert_eq "$(mounts_here)" 1 mounts
 counts
 umount "$PMU"
 nothing_is_left
+
+# A signal that the caller has it ignore does not end it.
+WRAPPER='env --ignore-signal=HUP,INT' daemon_start
+kill -HUP "$DAEMON"
+kill -INT "$DAEMON"
+sleep 0.2
+counts
+daemon_stop
+for signal in HUP INT; do
+    WRAPPER='env --default-signal' daemon_start
+    kill -$signal "$DAEMON"
+    daemon_wait
+done

@@ -37,3 +37,4 @@ workload_end "$PID"
 wait_state "$PMU/$PID/$WATCH:onexec" exited
 assert_errno ENODATA cat "$PMU/$PID/$WATCH:onexec/count"
 assert_cause "$PMU/$PID/$WATCH:onexec" never-started
+assert_eq "$(rows "$PMU/$PID/$WATCH:onexec/parts" | cut -f 3,4)" "-$TAB-" "its part's values"

@@ -36,6 +36,7 @@ assert_file "copy/$WATCH/count" 42
 refute touch "$event/new"
 refute mkdir "$event/new"
 refute mv "$event" "$target/renamed"
+assert_errno EPERM ln -s count "$target/link"
 refute ln -s x "$target/link"
 refute sh -c "echo 1 >$event/count"
 assert_file "$event/count" 42

@@ -81,16 +81,26 @@ void target_settle(struct target *target)
     target->gone = false;
 }
 
+static void write_generation(struct target *target, unsigned generation)
+{
+    (void)snprintf(target->key + target->path_length, GENERATION_SUFFIX_SIZE, "~%u", generation);
+}
+
+/* It follows the newest of its number that is left; older ones may have been removed. */
 static void retire(struct target *target)
 {
-    unsigned newest = 0;
-    for (const struct target *other = all_targets; other; other = other->hh.next)
-        if (other->kind == target->kind && other->number == target->number &&
-            other->generation > newest)
-            newest = other->generation;
+    static unsigned highest;
     HASH_DELETE(hh, all_targets, target);
+    unsigned newest = highest;
+    for (struct target *other = NULL; newest; newest--) {
+        write_generation(target, newest);
+        HASH_FIND_STR(all_targets, target->key, other);
+        if (other)
+            break;
+    }
+    highest += newest == highest;
     target->generation = newest + 1;
-    (void)snprintf(target->key + target->path_length, GENERATION_SUFFIX_SIZE, "~%u", newest + 1);
+    write_generation(target, newest + 1);
     HASH_ADD_STR(all_targets, key, target);
 }
 

@@ -32,3 +32,13 @@ assert_grep 'not found' errors
 refute env EVENTS=msr/tsc/ "$example" true 2>errors
 assert_grep 'pmufs explain' errors
 assert_eq "$(rows "$PMU/stat")" '' "events left"
+
+# A caller who gets no directory at all is told why, and the command does not run.
+daemon_stop
+daemon_start -o allow_other,max_events=1
+workload_start as-user 1000
+as-user 1000 mkdir "$PMU/$PID/page-faults"
+cp "$example" .
+refute as-user 1000 sh count-command echo ran >output 2>errors
+assert_grep '^cause: quota' errors
+assert_file output ''

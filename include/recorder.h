@@ -45,6 +45,8 @@ void recorder_detach(struct recorder *recorder, enum ring_role role, int cpu);
 int recorder_begin(struct recorder *recorder);
 /* No sample will come until the next recorder_begin: streams end, and helpers are let go. */
 void recorder_finish(struct recorder *recorder);
+/* Takes in what the rings hold, and then drops samples for as long as `stopped` is true. */
+void recorder_set_stopped(struct recorder *recorder, bool stopped);
 /* Forgets every sample and loss so far, those still in the rings too. */
 void recorder_reset(struct recorder *recorder);
 /* The kernel's own total of lost samples since the last reset, where it keeps one. */

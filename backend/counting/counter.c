@@ -204,6 +204,15 @@ int counter_begin(struct counter *counter, size_t first, size_t count)
     return counter_settle(counter);
 }
 
+/* An exec enables a task of an :onexec event even while it is stopped, and it then samples. */
+static void set_stopped(struct counter *counter, bool stopped)
+{
+    counter->stopped = stopped;
+    for (size_t member = 0; counter->recorders && member < counter->spec->member_count; member++)
+        if (counter->recorders[member])
+            recorder_set_stopped(counter->recorders[member], stopped);
+}
+
 int counter_stop(struct counter *counter)
 {
     if (counter->stopped)
@@ -212,7 +221,7 @@ int counter_stop(struct counter *counter)
     int result = switch_parts(counter, 0, counter->part_count, false);
     if (!result)
         result = counter_read(counter);
-    counter->stopped = !result;
+    set_stopped(counter, !result);
     return result;
 }
 
@@ -223,9 +232,12 @@ int counter_start(struct counter *counter)
     announce_if_large(counter);
     /* An exec can have enabled a task of an :onexec event in the meantime. */
     int result = skip_parts(counter, 0, counter->part_count);
-    if (!result)
-        result = enable_parts(counter, 0, counter->part_count);
-    counter->stopped = result != 0;
+    if (result)
+        return result;
+    set_stopped(counter, false);
+    result = enable_parts(counter, 0, counter->part_count);
+    if (result)
+        set_stopped(counter, true);
     return result;
 }
 

@@ -183,6 +183,15 @@ void recorder_finish(struct recorder *recorder)
     recorder_unlock(recorder);
 }
 
+void recorder_set_stopped(struct recorder *recorder, bool stopped)
+{
+    slow_work_ahead();
+    recorder_lock(recorder);
+    recorder_drain(recorder);
+    recorder->stopped = stopped;
+    recorder_unlock(recorder);
+}
+
 /* Newer kernels also count periods that a clock's timer was too late for, and never sampled. */
 static uint64_t kernel_lost(const struct recorder *recorder)
 {

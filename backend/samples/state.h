@@ -31,6 +31,7 @@ struct recorder {
     struct recording recording;
     bool after_gap; /* in the tracking records; the next whole drain passes its end */
     bool tracking_lapsed;
+    bool stopped;
     bool finished;
     bool kernel_counts_lost;
     uint64_t kernel_lost;

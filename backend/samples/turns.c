@@ -15,7 +15,8 @@ static void take_record(void *context, const struct ring *ring,
                         const struct perf_event_header *record)
 {
     struct recorder *recorder = context;
-    recording_add(&recorder->recording, ring, record);
+    if (ring->role == RING_TRACKING || !recorder->stopped)
+        recording_add(&recorder->recording, ring, record);
 }
 
 static void take_gap(void *context)

@@ -60,6 +60,23 @@ kill -CONT "$DAEMON"
 assert_between "$(field "$event/info" lost)" 1000 20000 "lost samples"
 workload_start
 
+echo "an exec does not make a stopped :onexec event sample"
+event=$PMU/$PID/$WATCH:period=1:onexec
+mkdir "$event"
+child=$(tell "$PID" child)
+tell "$PID" exec
+tell "$PID" write 5
+control "$event" stop
+tell "$child" exec
+tell "$child" write 100
+assert_field "$event/info" samples 5
+tell "$child" write 100
+control "$event" start
+tell "$child" write 7
+assert_field "$event/info" samples 12
+assert_file "$event/count" 12
+rmdir "$event"
+
 echo "a fixed period of a software event, and the address of each page fault"
 event=$PMU/$PID/page-faults:u:period=10
 tell "$PID" pin "$cpu" touch 1

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 long must(long result, const char *what)
@@ -80,13 +81,19 @@ void copy_file(const char *path, int to)
     close(fd);
 }
 
-void copy_afresh(int fd, int to)
+size_t buffer_size_for(const char *path)
 {
-    static char buffer[CAT_BUFFER_SIZE];
+    struct stat status;
+    must(stat(path, &status), path);
+    return status.st_blksize > CAT_BUFFER_SIZE ? (size_t)status.st_blksize : CAT_BUFFER_SIZE;
+}
+
+void copy_afresh(int fd, int to, char *buffer, size_t size)
+{
     /* A short read is the end: no file but a stream holds text back. */
-    long got = sizeof buffer;
-    for (off_t offset = 0; got == sizeof buffer; offset += got) {
-        got = must(pread(fd, buffer, sizeof buffer, offset), "pread");
+    long got = (long)size;
+    for (off_t offset = 0; got == (long)size; offset += got) {
+        got = must(pread(fd, buffer, size, offset), "pread");
         if (write(to, buffer, (size_t)got) != got)
             err(EXIT_FAILURE, "copying");
     }

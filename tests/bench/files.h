@@ -20,11 +20,13 @@ int open_to_write(const char *path);
 /* Reads to the end. The text lasts until the next call of either. */
 char *read_rest(int fd);
 char *read_file(const char *path);
-/* As cat does it. */
+/* In reads of CAT_BUFFER_SIZE. */
 void copy_file(const char *path, int to);
-
+/* The size of cat's reads of that file. */
+size_t buffer_size_for(const char *path);
 /* With pread from offset 0, as an agent polls. */
-void copy_afresh(int fd, int to);
+void copy_afresh(int fd, int to, char *buffer, size_t size);
+
 long count_of(const char *text, const char *word);
 /* The number after the first `word`, which must be there. */
 double number_after(const char *text, const char *word);

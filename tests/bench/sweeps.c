@@ -176,7 +176,7 @@ static void read_bare_events(void)
 }
 
 /* Returns the reader's CPU time, its sleep and its waking included, as they are in perf's. */
-static double sweep_file(enum side side, const char *file, int kept)
+static double sweep_file(enum side side, const char *file, int kept, char *buffer, size_t size)
 {
     int out = open_to_write("out");
     double start = own_cpu_ns();
@@ -186,7 +186,7 @@ static double sweep_file(enum side side, const char *file, int kept)
     if (row.reopens)
         copy_file(file, out);
     else
-        copy_afresh(kept, out);
+        copy_afresh(kept, out, buffer, size);
     double own = own_cpu_ns() - start;
     close(out);
     if (side == PMUFS)
@@ -201,14 +201,17 @@ static double sweep_repeatedly(enum side side, const char *pmufs_file)
     size_t length = strlen(read_file(pmufs_file));
     char *file = side == FLOOR ? format("floor/bytes-%zu", length) : format("%s", pmufs_file);
     int kept = open_to_read(file);
-    read_rest(kept);
+    size_t size = buffer_size_for(pmufs_file);
+    char *buffer = allocate(size, 1);
+    must(pread(kept, buffer, size, 0), file);
     double total = -cgroup_cpu_ns(side);
     for (long i = 0; i < row.repeats; i++) {
         poke();
-        total += sweep_file(side, file, kept);
+        total += sweep_file(side, file, kept, buffer, size);
     }
     total += cgroup_cpu_ns(side);
     close(kept);
+    free(buffer);
     free(file);
     return total / (double)row.repeats;
 }

@@ -1,11 +1,13 @@
 /*
  * The least that a libfuse file system can do. `count` is a file that holds 1, `bytes-N` is one of
- * that length, `event` can be made and removed, and any other name is a directory.
+ * that length, and any other name is a directory. For the floor of an attach, `PID/event` can be
+ * made and removed.
  *
  * Usage: bench-empty-fs peer|floor MOUNTPOINT. A peer runs libfuse's default threaded loop; a floor
  * is one thread that waits for requests as pmufs does.
  */
 #include "../../fs/receive.h"
+#include "least_attach.h"
 
 #include <err.h>
 #include <errno.h>
@@ -13,7 +15,8 @@
 #include <string.h>
 
 enum {
-    /* A file's inode is this plus its length. */
+    /* A process's inode is this plus its number, and a file's the next plus its length. */
+    PROCESS_INODE = 1 << 29,
     EMPTY_FILE_INODE = 1 << 30,
     LARGEST_FILE = 1 << 28,
     CACHE_SECONDS = 86400
@@ -37,17 +40,24 @@ static void reply_entry(fuse_req_t request, fuse_ino_t inode)
                                                          .entry_timeout = CACHE_SECONDS});
 }
 
-static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
+static void reply_directory(fuse_req_t request)
 {
-    (void)parent, (void)name, (void)mode;
     static _Atomic fuse_ino_t last_directory = FUSE_ROOT_ID;
     reply_entry(request, ++last_directory);
+}
+
+static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
+{
+    (void)name, (void)mode;
+    least_attach((pid_t)(parent - PROCESS_INODE), fuse_req_ctx(request)->pid);
+    reply_directory(request);
 }
 
 static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
     (void)parent, (void)name;
     fuse_reply_err(request, 0);
+    least_detach();
 }
 
 /* Untouched pages would all be one, and far quicker to copy than a real text. */
@@ -68,8 +78,10 @@ static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
         reply_file(request, strlen("1\n"));
     else if (strncmp(name, "bytes-", strlen("bytes-")) == 0)
         reply_file(request, strtoul(name + strlen("bytes-"), NULL, 10));
+    else if (parent == FUSE_ROOT_ID)
+        reply_entry(request, PROCESS_INODE + strtoul(name, NULL, 10));
     else
-        on_mkdir(request, parent, name, 0);
+        reply_directory(request);
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info *file)
@@ -91,6 +103,8 @@ static void on_read(fuse_req_t request, fuse_ino_t inode, size_t size, off_t off
                     struct fuse_file_info *file)
 {
     (void)file;
+    if (!offset)
+        least_read();
     size_t length = inode - EMPTY_FILE_INODE;
     size_t left = (size_t)offset < length ? length - (size_t)offset : 0;
     fuse_reply_buf(request, text + length - left, left < size ? left : size);

@@ -4,5 +4,5 @@ executable('bench', 'commands.c', 'crowd.c', 'files.c', 'main.c', 'programs.c', 
   c_args: bench_args, link_args: unsanitized, dependencies: [threads, cc.find_library('m')])
 executable('bench-subject', 'subject.c', include_directories: includes,
   c_args: bench_args, link_args: unsanitized, dependencies: threads)
-executable('bench-empty-fs', 'empty_fs.c', '../../fs/receive.c', include_directories: includes,
-  c_args: bench_args, link_args: unsanitized, dependencies: fuse)
+executable('bench-empty-fs', 'empty_fs.c', 'files.c', 'least_attach.c', '../../fs/receive.c',
+  include_directories: includes, c_args: bench_args, link_args: unsanitized, dependencies: fuse)

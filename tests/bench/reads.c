@@ -22,17 +22,11 @@ static double counts[SIDES];
 /* A process with no events, for the rows that attach. */
 static pid_t newcomer;
 
-static void open_bare_events(pid_t pid, int *events)
-{
-    for (int thread = 0; thread < target_threads; thread++)
-        events[thread] = bare_open(pid + thread, PAGE_FAULTS, false, -1);
-}
-
-static double read_bare_events(const int *events)
+static double read_bare_events(void)
 {
     double sum = 0;
     for (int thread = 0; thread < target_threads; thread++)
-        sum += bare_read(events[thread]);
+        sum += bare_read(bare_events[thread]);
     return sum;
 }
 
@@ -40,9 +34,10 @@ static void count_target(void)
 {
     count_files[PMUFS] = format("%s/count", event_make(target, "page-faults:tag=read"));
     bare_events = allocate((size_t)target_threads, sizeof *bare_events);
-    open_bare_events(target, bare_events);
+    for (int thread = 0; thread < target_threads; thread++)
+        bare_events[thread] = bare_open(target + thread, PAGE_FAULTS, false, -1);
     sleepers_poke(&target, 1, 1);
-    counts[PMUFS] = counts[FLOOR] = read_bare_events(bare_events);
+    counts[PMUFS] = counts[FLOOR] = read_bare_events();
     counts[PEER] = 1;
 }
 
@@ -95,7 +90,7 @@ double measure_preads(enum side side)
     struct stopwatch watch = stopwatch_start(side);
     if (side == FLOOR)
         for (long i = 0; i < row.repeats; i++)
-            check_count(side, read_bare_events(bare_events));
+            check_count(side, read_bare_events());
     else
         poll_count(side, row.repeats);
     return stopwatch_ns(&watch) / (double)row.repeats;
@@ -154,26 +149,9 @@ static double attach_through(enum side side)
     return total / (double)row.repeats;
 }
 
-static double attach_bare(void)
-{
-    int *events = allocate((size_t)target_threads, sizeof *events);
-    struct stopwatch watch = stopwatch_start(FLOOR);
-    for (long i = 0; i < row.repeats; i++) {
-        open_bare_events(newcomer, events);
-        expect_between(read_bare_events(events), 0, 0, "page faults of a sleeper");
-        for (int thread = 0; thread < target_threads; thread++)
-            close(events[thread]);
-    }
-    double total = stopwatch_ns(&watch);
-    free(events);
-    return total / (double)row.repeats;
-}
-
 double measure_attaches(enum side side)
 {
-    if (side == PEER)
-        return measure_command(side);
-    return attach_through(side) + (side == FLOOR ? attach_bare() : 0);
+    return side == PEER ? measure_command(side) : attach_through(side);
 }
 
 double measure_detaches(enum side side)

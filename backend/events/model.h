@@ -139,6 +139,7 @@ struct event {
     struct stamp latest_program_stamp;
 
     /* Under the registry lock. */
+    int target_handle; /* once unlinked: what the target let go of, or -1 */
     struct event *watch_prev;
     struct event *watch_next;
     struct spelling **spellings; /* one for each member */
@@ -196,8 +197,8 @@ extern struct target *all_targets;
 void target_put_locked(struct target *target);
 /* Notices that its task is gone, and retires it if the number has a new holder. */
 void target_check_number(struct target *target);
-/* Lets go of its task once no event needs it. */
-void target_settle(struct target *target);
+/* Lets go of its task once no event needs it. Returns the descriptor to close, or -1. */
+int target_settle(struct target *target);
 
 /* A new descriptor of its /proc directory or its cgroup, or -errno. */
 int target_open_directory(struct target *target);

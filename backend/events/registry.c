@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 struct registry_options registry_options;
@@ -91,7 +92,7 @@ void registry_unlink(struct event *event, struct removal *removal)
     forget_all_events();
     twins_remove(event);
     retention_cancel(event);
-    target_settle(event->target);
+    event->target_handle = target_settle(event->target);
     account_refund(event->account, RESOURCE_EVENTS, 1);
     event->removed = true;
     if (!removal->first)
@@ -133,6 +134,8 @@ void removal_finish(struct removal *removal)
     while (removal->first) {
         struct event *event = removal->first;
         removal->first = event->next;
+        if (event->target_handle >= 0)
+            close(event->target_handle);
         event_release(event);
         event_put(event);
     }

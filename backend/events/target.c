@@ -60,25 +60,27 @@ void target_keep_for(struct target *target, pid_t tid)
     pthread_mutex_unlock(&registry_lock);
 }
 
-static void close_handle(struct target *target)
+/* Returns the handle, for the caller to close, or -1. */
+static int drop_handle(struct target *target)
 {
-    if (target->handle < 0)
-        return;
+    int handle = target->handle;
+    if (handle < 0)
+        return -1;
     if (target->polled)
-        epoll_ctl(exits, EPOLL_CTL_DEL, target->handle, NULL);
-    close(target->handle);
+        epoll_ctl(exits, EPOLL_CTL_DEL, handle, NULL);
     target->handle = -1;
     target->polled = false;
     target->known_alive = false;
     account_refund(target->payer, RESOURCE_DESCRIPTORS, 1);
+    return handle;
 }
 
-void target_settle(struct target *target)
+int target_settle(struct target *target)
 {
     if (target->events || target->mkdirs)
-        return;
-    close_handle(target);
+        return -1;
     target->gone = false;
+    return drop_handle(target);
 }
 
 static void write_generation(struct target *target, unsigned generation)
@@ -107,7 +109,7 @@ static void retire(struct target *target)
 void target_check_number(struct target *target)
 {
     if (target->handle >= 0 && !task_holds_number(target->handle)) {
-        close_handle(target);
+        close(drop_handle(target));
         target->gone = true;
         for (struct event *event = target->events; event; event = event->hh.next)
             if (event->error)
@@ -207,8 +209,10 @@ void target_end_mkdir(struct target *target, struct scope *scope)
         close(scope->directory);
     pthread_mutex_lock(&registry_lock);
     target->mkdirs--;
-    target_settle(target);
+    int handle = target_settle(target);
     pthread_mutex_unlock(&registry_lock);
+    if (handle >= 0)
+        close(handle);
 }
 
 void target_write_path(const struct target *target, struct text *out)

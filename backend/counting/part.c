@@ -11,6 +11,7 @@
 enum {
     READ_WORDS = 3 + 2 * GROUP_MEMBER_LIMIT,
     QUICK_TRIES = 20,
+    CHECK_TRIES = 40,
     TRIES = 20000,
     RETRY_PAUSE_US = 50
 };
@@ -34,11 +35,11 @@ struct part *part_new(int id, size_t cell_count, size_t member_count)
 }
 
 /* A group cannot be read while a task that inherited it is half-way through its exit. */
-static ssize_t read_words(int fd, uint64_t words[READ_WORDS])
+static ssize_t read_words(int fd, uint64_t words[READ_WORDS], int tries)
 {
     for (int try = 1;; try++) {
         ssize_t size = read(fd, words, READ_WORDS * sizeof *words);
-        if (size >= 0 || errno != ECHILD || try == TRIES)
+        if (size >= 0 || errno != ECHILD || try == tries)
             return size < 0 ? -errno : size;
         if (try >= QUICK_TRIES) {
             slow_work_ahead();
@@ -50,7 +51,8 @@ static ssize_t read_words(int fd, uint64_t words[READ_WORDS])
 int cell_check(const struct cell *cell)
 {
     uint64_t words[READ_WORDS];
-    return read(cell->gauges[0].fd, words, sizeof words) < 0 ? -errno : 0;
+    ssize_t size = read_words(cell->gauges[0].fd, words, CHECK_TRIES);
+    return size < 0 ? (int)size : 0;
 }
 
 static int read_cell(struct part *part, struct cell *cell, uint64_t read_format)
@@ -59,7 +61,7 @@ static int read_cell(struct part *part, struct cell *cell, uint64_t read_format)
     /* One read gives all, unless the kernel broke the group up when its CPU went offline. */
     for (size_t member = 0; member < part->member_count;) {
         uint64_t words[READ_WORDS];
-        ssize_t size = read_words(cell->gauges[member].fd, words);
+        ssize_t size = read_words(cell->gauges[member].fd, words, TRIES);
         if (size <= 0) {
             part->evicted |= size == 0;
             return (int)size;

@@ -75,5 +75,5 @@ static inline struct reading part_reading(const struct part *part, size_t member
     return sum;
 }
 
-/* Reads one cell once, and keeps nothing: -ECHILD if a task has inherited only half the group. */
+/* Keeps nothing. -ECHILD if a task has inherited only half the group, and does not soon end. */
 int cell_check(const struct cell *cell);

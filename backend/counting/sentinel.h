@@ -2,7 +2,7 @@
  * Tells when a thread and everything that inherited from it are gone.
  *
  * Only a descriptor with a ring buffer reports that, and an inherited event on any CPU can have
- * none. So a disabled dummy on CPU 0 is inherited beside it, and sent to a shared, empty ring.
+ * none. So a disabled event on CPU 0 is inherited beside it, and sent to a shared, empty ring.
  *
  * At the exec of a setuid program, the kernel starts :onexec events and at once drops them, which
  * looks like a command that counted nothing. But no program runs without a page fault of its own,

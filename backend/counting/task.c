@@ -245,6 +245,17 @@ bool task_read_name(pid_t tid, char name[TASK_NAME_SIZE])
     return true;
 }
 
+struct rights task_rights(int directory)
+{
+    /* The directory has the task's ids. So do its files, if it is dumpable; else root's. */
+    struct stat task;
+    struct stat inside;
+    if (fstat(directory, &task) || fstatat(directory, "stat", &inside, 0))
+        return (struct rights){0};
+    return (struct rights){task.st_uid, task.st_gid,
+                           inside.st_uid == task.st_uid && inside.st_gid == task.st_gid};
+}
+
 struct program task_program(int directory)
 {
     /* From the kernel's cache only: the file may be on a file system that does not answer. */
@@ -256,16 +267,8 @@ struct program task_program(int directory)
                               .uid = file.stx_uid,
                               .gid = file.stx_gid,
                               .mode = file.stx_mode};
-    /* The directory has the task's ids. So do its files, but they are root's unless it is dumpable.
-     */
-    struct stat task;
-    struct stat inside;
-    if ((file.stx_mode & (S_ISUID | S_ISGID)) && fstat(directory, &task) == 0 &&
-        fstatat(directory, "stat", &inside, 0) == 0) {
-        program.task_uid = task.st_uid;
-        program.task_gid = task.st_gid;
-        program.dumpable = inside.st_uid == task.st_uid && inside.st_gid == task.st_gid;
-    }
+    if (file.stx_mode & (S_ISUID | S_ISGID))
+        program.rights = task_rights(directory);
     return program;
 }
 

@@ -36,6 +36,15 @@ int task_may_be_cloning(int directory, pid_t tid);
 bool task_is_living(int directory);
 bool task_read_name(pid_t tid, char name[TASK_NAME_SIZE]);
 
+/* Its effective ids. Root's tasks always look dumpable. All zero if it cannot be seen. */
+struct rights {
+    uid_t uid;
+    gid_t gid;
+    bool dumpable;
+};
+
+struct rights task_rights(int directory);
+
 /* The executable of a task. All zero if it cannot be seen. */
 struct program {
     uint64_t device;
@@ -43,10 +52,7 @@ struct program {
     uid_t uid;
     gid_t gid;
     mode_t mode;
-    /* Of a setuid or setgid program only: the task's effective ids, and whether it is dumpable. */
-    uid_t task_uid;
-    gid_t task_gid;
-    bool dumpable;
+    struct rights rights; /* of the task; only if the program is setuid or setgid */
 };
 
 struct program task_program(int directory);

@@ -80,8 +80,7 @@ static void note_inexact(const struct observation *seen, struct findings *findin
     draft_file(&draft, findings);
 }
 
-static void note_detached(const struct attempt *attempt, const struct observation *seen,
-                          struct findings *findings)
+static void note_detached(const struct observation *seen, struct findings *findings)
 {
     SCOPED_DRAFT draft = {
         .cause = "setuid-exec",
@@ -94,8 +93,6 @@ static void note_detached(const struct attempt *attempt, const struct observatio
     };
     if (seen->detached)
         draft_quote(&draft, "the event has ended but the task lives");
-    if (seen->detached && !seen->setuid_program && attempt->kind == TARGET_THREAD)
-        draft_quote(&draft, "a main thread also ends so at any exec by another thread");
     if (seen->dropped_at_exec)
         draft_quote(&draft, "it ended before the command's first instruction, so it has no value");
     if (seen->setuid_program)
@@ -190,7 +187,7 @@ void diagnose_observed(const struct attempt *attempt, const struct observation *
     if (seen->inexact_tries)
         note_inexact(seen, findings);
     if (seen->detached || seen->dropped_at_exec || seen->setuid_program)
-        note_detached(attempt, seen, findings);
+        note_detached(seen, findings);
     if (seen->offline_cpus || seen->cpu_outages)
         note_offline(seen, findings);
     if (seen->reopen_error)

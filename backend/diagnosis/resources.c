@@ -240,6 +240,16 @@ static const struct shortage {
                 "the shell that then execs the command.",
          .source = "find_lively_task_by_vpid and find_get_context in kernel/events/core.c",
      }},
+    {STEP_OPEN,
+     ECHILD,
+     NULL,
+     {
+         .cause = "group-raced",
+         .why = "At every try, the target started a task between the opens of two members. That "
+                "task has only part of the group, which then cannot be read.",
+         .fix = "Try again, use fewer members or single events, or count the target's cgroup.",
+         .source = "__perf_read_group_add in kernel/events/core.c",
+     }},
     {ANY_STEP,
      ENODEV,
      cpu_is_offline,

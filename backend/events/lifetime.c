@@ -32,6 +32,9 @@ void lifetime_inspect(struct event *event)
         return;
     slow_work_ahead();
     bool living = task_is_living(directory);
+    /* A main thread also ends at another thread's exec, and that one takes its number. */
+    if (living && event->target->kind == TARGET_THREAD)
+        living = !event_task_is_unchanged(event, task_rights(directory));
     close(directory);
     pthread_mutex_lock(&event->lock);
     event->detached |= living;

@@ -270,6 +270,8 @@ void event_refresh(struct event *event);
 bool event_is_armed(const struct event *event);
 /* An :onexec event that has ended without having counted a command. */
 bool event_never_began(const struct event *event);
+/* Whether the task is dumpable, and has the ids that it had at mkdir. Needs no lock. */
+bool event_task_is_unchanged(const struct event *event, struct rights now);
 struct value event_value(const struct event *event, size_t member);
 /* Everything there is to say about it, given the program that its task runs now. */
 void event_findings(struct event *event, size_t member, struct program program,

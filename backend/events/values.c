@@ -57,13 +57,16 @@ struct value event_value(const struct event *event, size_t member)
     return (struct value){error, !event->read_error, state_of(event, starved), total};
 }
 
+bool event_task_is_unchanged(const struct event *event, struct rights now)
+{
+    return now.dumpable && now.uid == event->task_uid && now.gid == event->task_gid;
+}
+
 /* Children that still count keep the sentinel from telling that the kernel dropped their parent. */
 static bool runs_setuid_program(const struct event *event, struct program now)
 {
     /* The bits do nothing under no_new_privs, or on a nosuid mount. */
-    bool unchanged =
-        now.dumpable && now.task_uid == event->task_uid && now.task_gid == event->task_gid;
-    if (unchanged || program_equals(now, event->program))
+    if (event_task_is_unchanged(event, now.rights) || program_equals(now, event->program))
         return false;
     return ((now.mode & S_ISUID) && now.uid != event->task_uid) ||
            ((now.mode & S_ISGID) && now.gid != event->task_gid);

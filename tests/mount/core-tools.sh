@@ -37,7 +37,6 @@ refute touch "$event/new"
 refute mkdir "$event/new"
 refute mv "$event" "$target/renamed"
 assert_errno EPERM ln -s count "$target/link"
-refute ln -s x "$target/link"
 refute sh -c "echo 1 >$event/count"
 assert_file "$event/count" 42
 

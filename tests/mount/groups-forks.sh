@@ -19,3 +19,12 @@ for _ in $(seq 60); do
     rmdir "$group"
 done
 workload_end "$PID"
+
+# Threads that got half of the group are waited for.
+workload_start as-user 1000
+tell "$PID" threads 8 churn 0
+group=$PMU/$PID/page-faults+task-clock+minor-faults+major-faults
+for _ in 1 2 3; do
+    alice mkdir "$group"
+    rmdir "$group"
+done

@@ -78,3 +78,16 @@ tell "$PID" exec "$program" serve
 wait_until workload tell "$PID" write 3 2>/dev/null
 assert_file "$event/count" 3
 refute_grep setuid-exec "$event/error"
+
+# Nor another thread's ordinary exec, which ends the main thread; but its own setuid one is.
+workload_start as-user 1000
+event=$PMU/thread/$PID/$WATCH
+alice mkdir "$event"
+tell "$(tell "$PID" thread)" exec
+wait_state "$event" exited
+refute_grep setuid-exec "$event/error"
+alice mkdir "$event:tag=again"
+exec_setuid
+tell "$PID" exec "$PROGRAMS/workload" serve
+wait_state "$event:tag=again" exited
+assert_cause "$event:tag=again" setuid-exec

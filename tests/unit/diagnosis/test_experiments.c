@@ -214,6 +214,7 @@ static const struct experiment shortages[] = {
         FAILED(.error = EAGAIN, .step = STEP_HELPER)),
     TRY("gone", A57, "cs", takes_all, "target-exited", "/proc/77 does not exist",
         FAILED(.error = ESRCH, .step = STEP_ATTACH)),
+    TRY("clones", A57, "cs+faults", takes_all, "group-raced", FAILED(.error = ECHILD, .member = 1)),
     TRY("zombie", A57, "cs", takes_all, "target-exited", "zombie",
         .edits = {{"proc/77/status", "State:\tZ (zombie)"}}, FAILED(.error = ESRCH)),
     TRY("offline", A57, "cs", takes_all, "cpu-offline", "cpu4/online", .kind = TARGET_CPU,

@@ -161,8 +161,7 @@ static int open_descriptors(struct attach *attach, struct part *part)
     const struct counter *counter = attach->counter;
     pid_t tid = target_kind_is_task(counter->kind) ? part->id : -1;
     int result = 0;
-    /* After a swap, a child's exec would use up enable_on_exec, and the task's own start nothing.
-     */
+    /* After a swap, a child's exec would use up the task's enable_on_exec. */
     if (counter->spec->onexec && (part->pin = open_pin(attach, tid)) < 0)
         result = attach_fail(attach, STEP_OPEN, part->pin);
     for (size_t i = 0; !result && i < part->cell_count; i++)

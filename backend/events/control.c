@@ -48,10 +48,8 @@ static int run_commands(const struct caller *caller, struct event *event, const 
                         bool *unsettled)
 {
     slow_lock(&event->lock);
-    int result = event->removed ? 0 : -event_refusal(event);
-    if (event->removed)
-        input = "";
-    else if (!result && event->spec->onexec)
+    int result = event->removed ? -ENOENT : -event_refusal(event);
+    if (!result && event->spec->onexec)
         event_refresh(event);
     for (const struct command *command = NULL; !result && (command = next_command(&input));) {
         if (command->run == counter_stop && event_is_armed(event))
@@ -73,7 +71,9 @@ static int run_on_events(const struct caller *caller, struct event *const *event
     bool unsettled = false;
     for (size_t i = 0; i < count; i++) {
         int result = run_commands(caller, events[i], input, &unsettled);
-        first_error = first_error ? first_error : result;
+        /* One that has been removed meanwhile needs nothing done. */
+        if (!first_error && result != -ENOENT)
+            first_error = result;
     }
     if (unsettled)
         counters_await_clones();

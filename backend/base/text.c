@@ -54,7 +54,7 @@ static size_t count_digits(uint64_t value)
         0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
         1e17, 1e18, 1e19};
     /* clang-format on */
-    /* 1233 / 4096 is just over log10(2). */
+    /* 1233 / 4096 is just under log10(2). */
     size_t guess = (size_t)(64 - __builtin_clzll(value | 1)) * 1233 >> 12;
     return guess + (value >= powers[guess]);
 }

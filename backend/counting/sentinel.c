@@ -117,6 +117,11 @@ static int sentinel_open(struct sentinel *sentinel, struct opener *opener,
     return result;
 }
 
+static size_t descriptors_each(const struct sentinels *sentinels)
+{
+    return sentinels->onexec ? 2 : 1;
+}
+
 static void sentinel_close(const struct sentinel *sentinel, const struct sentinels *sentinels)
 {
     if (sentinel->faults >= 0)
@@ -125,7 +130,7 @@ static void sentinel_close(const struct sentinel *sentinel, const struct sentine
         close(sentinel->fd);
     if (sentinel->ring)
         ring_leave(sentinel->ring);
-    account_refund(sentinels->account, RESOURCE_DESCRIPTORS, sentinels->descriptors_each);
+    account_refund(sentinels->account, RESOURCE_DESCRIPTORS, descriptors_each(sentinels));
 }
 
 int sentinels_add(struct sentinels *sentinels, struct opener *opener,
@@ -135,9 +140,8 @@ int sentinels_add(struct sentinels *sentinels, struct opener *opener,
     if (!ARRAY_RESERVE(sentinels->each, sentinels->capacity, sentinels->count + 1))
         return -ENOMEM;
     *step = STEP_QUOTA;
-    sentinels->descriptors_each = like->enable_on_exec ? 2 : 1;
     int result =
-        account_charge(sentinels->account, RESOURCE_DESCRIPTORS, sentinels->descriptors_each);
+        account_charge(sentinels->account, RESOURCE_DESCRIPTORS, descriptors_each(sentinels));
     if (result)
         return result;
     struct sentinel *sentinel = &sentinels->each[sentinels->count];
@@ -154,7 +158,7 @@ void sentinels_clear(struct sentinels *sentinels)
     for (size_t i = 0; i < sentinels->count; i++)
         sentinel_close(&sentinels->each[i], sentinels);
     free(sentinels->each);
-    *sentinels = (struct sentinels){.account = sentinels->account};
+    *sentinels = (struct sentinels){.account = sentinels->account, .onexec = sentinels->onexec};
 }
 
 bool sentinels_saw_command(const struct sentinels *sentinels)

@@ -19,10 +19,10 @@ struct sentinel {
     struct shared_ring *ring;
 };
 
-/* One for each thread of an attach. Starts with only its account set. */
+/* One for each thread of an attach. Starts with only its first two fields set. */
 struct sentinels {
     struct account *account;
-    size_t descriptors_each;
+    bool onexec;
     struct sentinel *each;
     size_t count;
     size_t capacity;

@@ -18,7 +18,6 @@ struct watch {
     struct history history;
     char *children; /* of the process before its attach; NULL for none, or if not known */
     bool nofork;
-    bool onexec;
 
     /* Under the registry lock. */
     unsigned references;
@@ -161,7 +160,8 @@ static struct watch *borrow_latest(const struct event *event)
     pthread_mutex_lock(&registry_lock);
     struct watch *watch = event->target->watch;
     if (watch && !watch->ended && watch->nofork == event->spec->nofork &&
-        watch->onexec == event->spec->onexec && watch->sentinels.account == event->account)
+        watch->sentinels.onexec == event->spec->onexec &&
+        watch->sentinels.account == event->account)
         watch->references++;
     else
         watch = NULL;
@@ -207,10 +207,10 @@ int watch_obtain(struct event *event, int directory, struct sentinels **unfilled
         return -ENOMEM;
     *watch = (struct watch){.target = event->target,
                             .sentinels.account = event->account,
+                            .sentinels.onexec = event->spec->onexec,
                             .history = event->history,
                             .children = children ? strdup(children) : NULL,
                             .nofork = event->spec->nofork,
-                            .onexec = event->spec->onexec,
                             .references = 1,
                             .polled = -1};
     target_get(event->target);

@@ -16,4 +16,5 @@ struct cpu_list {
 /* Returns 0, -EINVAL or -ENOMEM. White space at the end is ignored. */
 int cpu_list_parse(struct cpu_list *list, const char *string);
 bool cpu_list_has(const struct cpu_list *list, int cpu);
+bool cpu_list_equals(const struct cpu_list *a, const struct cpu_list *b);
 void cpu_list_free(struct cpu_list *list);

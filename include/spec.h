@@ -73,6 +73,8 @@ int spec_resolve(const struct host *host, const char *name, enum target_kind kin
                  struct spec **out, struct findings *findings);
 /* Takes NULL. */
 void spec_free(struct spec *spec);
+/* In every field. Takes NULL, which equals only NULL. */
+bool spec_equals(const struct spec *a, const struct spec *b);
 
 /* Whether the name resolves on this host, for some kind of target. */
 bool spec_is_event_name(const struct host *host, const char *name);

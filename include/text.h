@@ -19,6 +19,22 @@ struct text {
     int error;    /* 0, -ENOMEM or -EDQUOT */
 };
 
+/* Bytes that belong to something else. */
+struct piece {
+    const char *bytes;
+    size_t length;
+};
+
+#define PIECE(literal)                                                                             \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
+
+static inline struct piece text_piece(const struct text *text)
+{
+    return (struct piece){text->data ? text->data : "", text->length};
+}
+
 /* Frees the text when its variable leaves scope. */
 #define SCOPED_TEXT __attribute__((cleanup(text_free))) struct text
 
@@ -51,9 +67,7 @@ static inline void text_add_char(struct text *text, char character)
     text_add_bytes(text, &character, 1);
 }
 
-void text_add_decimal(struct text *text, unsigned __int128 value);
-/* The last `count` decimal digits, with leading zeros. */
-void text_add_digits(struct text *text, uint64_t value, size_t count);
+void text_add_decimal(struct text *text, uint64_t value);
 /* With a leading 0x. */
 void text_add_hex(struct text *text, uint64_t value);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -61,6 +61,12 @@ bool cpu_list_has(const struct cpu_list *list, int cpu)
     return list->count && bsearch(&cpu, list->cpus, list->count, sizeof cpu, compare_cpus);
 }
 
+bool cpu_list_equals(const struct cpu_list *a, const struct cpu_list *b)
+{
+    return a->count == b->count &&
+           (!a->count || memcmp(a->cpus, b->cpus, a->count * sizeof *a->cpus) == 0);
+}
+
 void cpu_list_free(struct cpu_list *list)
 {
     free(list->cpus);

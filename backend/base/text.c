@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include "put.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -47,52 +49,26 @@ bool text_grow(struct text *text, size_t extra)
     return true;
 }
 
-static size_t count_digits(uint64_t value)
-{
-    /* clang-format off */
-    static const uint64_t powers[] = {
-        0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
-        1e17, 1e18, 1e19};
-    /* clang-format on */
-    /* 1233 / 4096 is just under log10(2). */
-    size_t guess = (size_t)(64 - __builtin_clzll(value | 1)) * 1233 >> 12;
-    return guess + (value >= powers[guess]);
-}
-
-void text_add_digits(struct text *text, uint64_t value, size_t count)
-{
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    if (!text_reserve(text, count))
-        return;
-    char *first = text->data + text->length;
-    text->length += count;
-    for (; count >= 2; value /= 100)
-        memcpy(first + (count -= 2), pairs + value % 100 * 2, 2);
-    if (count)
-        *first = (char)('0' + value % 10);
-}
-
-static __attribute__((cold)) void add_wide_decimal(struct text *text, unsigned __int128 value)
+char *put_wide_decimal(char *at, unsigned __int128 value)
 {
     const uint64_t limb = 1e19;
     const size_t limb_digits = 19;
+    if (value <= UINT64_MAX)
+        return put_decimal(at, (uint64_t)value);
     unsigned __int128 high = value / limb;
     if (high >= limb)
-        text_add_digits(text, (uint64_t)(high / limb), 1);
-    text_add_digits(text, (uint64_t)(high % limb),
-                    high >= limb ? limb_digits : count_digits((uint64_t)high));
-    text_add_digits(text, (uint64_t)(value % limb), limb_digits);
+        at = put_digits(put_decimal(at, (uint64_t)(high / limb)), (uint64_t)(high % limb),
+                        limb_digits);
+    else
+        at = put_decimal(at, (uint64_t)high);
+    return put_digits(at, (uint64_t)(value % limb), limb_digits);
 }
 
-void text_add_decimal(struct text *text, unsigned __int128 value)
+void text_add_decimal(struct text *text, uint64_t value)
 {
-    if (value > UINT64_MAX)
-        add_wide_decimal(text, value);
-    else
-        text_add_digits(text, (uint64_t)value, count_digits((uint64_t)value));
+    char *at = text_room(text, DECIMAL_BYTES);
+    if (at)
+        text_end_at(text, put_decimal(at, value));
 }
 
 void text_add_hex(struct text *text, uint64_t value)

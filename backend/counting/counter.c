@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "closer.h"
+#include "part_read.h"
 #include "slow.h"
 
 #include <errno.h>
@@ -132,7 +133,7 @@ void counter_clear(struct counter *counter)
     counter->part_count = counter->part_capacity = 0;
 }
 
-int counter_read(struct counter *counter)
+__attribute__((flatten)) int counter_read(struct counter *counter)
 {
     if (counter->stopped)
         return 0;

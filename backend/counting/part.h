@@ -46,9 +46,7 @@ static inline size_t part_size(size_t cell_count, size_t member_count)
 /* Its cells are left for the caller to describe. Release it with free, once it is closed. */
 struct part *part_new(int id, size_t cell_count, size_t member_count);
 
-/* Takes new raw values. Returns 0 or -errno. */
-int part_read(struct part *part, uint64_t read_format);
-/* Likewise, but what was counted since the last read is left out of the values. */
+/* Reads it, and leaves what was counted since the last read out of the values. */
 int part_skip(struct part *part, uint64_t read_format);
 /* Reads it. False only if it has been open and enabled for no time of its thread's. */
 bool part_may_have_run(struct part *part, uint64_t read_format);

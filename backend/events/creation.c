@@ -176,7 +176,7 @@ static bool publish(struct event *event, struct experiment *experiment)
                &(struct failure){.error = -result, .step = STEP_ATTACH, .cpu = -1});
     }
     event_get(event);
-    result = rows_prepare(event);
+    result = definition_share(event);
     if (!result)
         result = registry_insert(event);
     if (result) {

@@ -52,10 +52,9 @@ void event_put(struct event *event)
     if (--event->references)
         return;
     target_put(event->target);
-    spec_free(event->spec);
+    definition_release(event);
     findings_free(&event->findings);
     pthread_mutex_destroy(&event->lock);
-    free(event->rows);
     free(event->owner.groups);
     free(event);
 }

@@ -11,6 +11,7 @@
 #include "experiment.h"
 #include "hash.h"
 #include "registry.h"
+#include "rows.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -29,6 +30,7 @@ struct target {
 
     atomic_uint generation;
     atomic_bool known_alive; /* as of the last targets_catch_up */
+    atomic_uint twins;       /* spellings beyond the first of each encoding */
 
     /* Of a cgroup; see cgroup_watch.c. */
     unsigned watchers;
@@ -60,34 +62,11 @@ struct stamp {
     uint64_t enabled_ns;
 };
 
-struct piece {
-    const char *bytes;
-    size_t length;
-};
-
-static inline void text_add_piece(struct text *text, struct piece piece)
-{
-    text_add_bytes(text, piece.bytes, piece.length);
-}
-
-/* A member that users see, with the text that each sweep would otherwise make again. */
-struct row {
-    unsigned member;
-    bool has_scale;
-    unsigned short event_label_length; /* the first of `labels` */
-    const char *name;                  /* GROUP/MEMBER, or the event's */
-    struct piece field;                /* the name as a column of `stat`, between tabs */
-    struct piece ending;               /* the last two columns */
-    struct piece labels;               /* those of `metrics.prom` that are not the target's */
-};
-
 /* What a sweep touches comes first, up to `account`, so that it takes few cache lines. */
 struct event {
     /* Constant once it is in the tree. */
     struct target *target;
-    struct row *rows; /* a name that did not resolve has one */
-    unsigned row_count;
-    unsigned rows_size;
+    struct rows rows;
     const struct part *first_part; /* only ever prefetched, as are the next two */
     const void *part_table;
     const void *first_watch;
@@ -118,6 +97,7 @@ struct event {
 
     /* Constant once it is in the tree. */
     struct account *account;
+    struct definition *definition; /* owns `spec` and `rows` */
     struct spec *spec;
     struct findings findings;
     struct program program; /* what the task ran at mkdir, and as whom */
@@ -179,10 +159,12 @@ void event_list_free(struct event_list *list);
 const struct event_list *registry_hold_all(void);
 void registry_release_all(const struct event_list *list);
 
-/* rows.c */
+/* definition.c */
 
-/* Once the event has opened or been refused. Returns 0 or -ENOMEM. */
-int rows_prepare(struct event *event);
+/* Once the event has opened or been refused; its spec must not change after. 0 or -errno. */
+int definition_share(struct event *event);
+/* Lets go of its spec and rows, shared or not. */
+void definition_release(struct event *event);
 
 /* target.c */
 
@@ -256,7 +238,7 @@ enum state {
     STATE_REFUSED
 };
 
-extern const char *const state_names[];
+extern const struct piece state_names[]; /* each with a terminator after it */
 
 struct value {
     int error;      /* why there is no count, as -errno; else 0 */

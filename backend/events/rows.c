@@ -1,54 +1,70 @@
-/* The text of an event's rows that never changes, made once and kept in one block. */
 #include "model.h"
 
 #include "escape.h"
 
 #include <errno.h>
 
-/* Where each of a row's strings ends in the text. */
-struct ends {
-    size_t field;
-    size_t ending;
-    size_t event_label;
-    size_t labels;
-    size_t name;
-};
+static void write_json_or_null(struct text *out, const char *string)
+{
+    if (string)
+        escape_json(out, string);
+    else
+        text_add(out, "null");
+}
 
-static struct ends write_strings(const struct event *event, size_t member, struct text *out)
+static struct row write_row(const struct event *event, unsigned member, struct text *out)
 {
     const struct spec *spec = event->spec;
     const char *mode = spec ? spec_member_mode(spec, member) : NULL;
-    SCOPED_TEXT name = {0};
-    text_add(&name, event->name);
-    if (spec && spec->group) {
-        text_add_char(&name, '/');
-        text_add(&name, spec->members[member].name);
+    const char *unit = spec ? spec->members[member].unit : NULL;
+    uid_t owner = event->owner.uid;
+    SCOPED_TEXT path = {0};
+    text_add(&path, event->name);
+    if (spec && spec->group)
+        text_printf(&path, "/%s", spec->members[member].name);
+    const char *name = text_string(&path);
+    struct row row = {.member = member, .has_scale = spec && spec->members[member].scale != 1};
+
+    row.starts[STAT_EVENT] = (unsigned)out->length;
+    text_add_char(out, '\t');
+    escape_field(out, name);
+    text_add_char(out, '\t');
+
+    row.starts[STAT_END] = (unsigned)out->length;
+    text_printf(out, "\t%s\t%u\n", mode ? mode : "-", owner);
+
+    row.starts[EVENT_LABEL] = (unsigned)out->length;
+    text_add(out, ",event=");
+    escape_prometheus(out, name);
+
+    row.starts[OTHER_LABELS] = (unsigned)out->length;
+    text_printf(out, ",mode=\"%s\",owner=\"%u\"", mode ? mode : "", owner);
+    if (unit) {
+        text_add(out, ",unit=");
+        escape_prometheus(out, unit);
     }
 
-    struct ends ends;
-    text_add_char(out, '\t');
-    escape_field(out, text_string(&name));
-    text_add_char(out, '\t');
-    ends.field = out->length;
-    text_printf(out, "\t%s\t%u\n", mode ? mode : "-", event->owner.uid);
-    ends.ending = out->length;
-    text_add(out, ",event=");
-    escape_prometheus(out, text_string(&name));
-    ends.event_label = out->length;
-    text_printf(out, ",mode=\"%s\",owner=\"%u\"", mode ? mode : "", event->owner.uid);
-    if (spec && spec->members[member].unit) {
-        text_add(out, ",unit=");
-        escape_prometheus(out, spec->members[member].unit);
-    }
-    ends.labels = out->length;
-    text_add_bytes(out, text_string(&name), name.length + 1);
-    ends.name = out->length;
-    if (name.error)
-        out->error = name.error;
-    return ends;
+    row.starts[JSON_EVENT] = (unsigned)out->length;
+    text_add(out, ",\"event\":");
+    escape_json(out, name);
+    text_add(out, ",\"count\":");
+
+    row.starts[JSON_END] = (unsigned)out->length;
+    text_add(out, "\",\"mode\":");
+    write_json_or_null(out, mode);
+    text_printf(out, ",\"owner\":%u,\"unit\":", owner);
+    write_json_or_null(out, unit);
+    text_add(out, ",\"causes\":[");
+
+    row.starts[ROW_NAME] = (unsigned)out->length;
+    text_add_bytes(out, name, path.length + 1);
+    row.starts[ROW_PIECE_COUNT] = (unsigned)out->length;
+    if (path.error)
+        out->error = path.error;
+    return row;
 }
 
-int rows_prepare(struct event *event)
+int rows_make(const struct event *event, struct rows *out)
 {
     const struct spec *spec = event->spec;
     unsigned first = 0;
@@ -57,30 +73,20 @@ int rows_prepare(struct event *event)
     unsigned count = spec ? (unsigned)spec->member_count - first : 1;
     if (!count || count > GROUP_MEMBER_LIMIT)
         return -E2BIG;
-    struct ends ends[GROUP_MEMBER_LIMIT];
+    struct row drafts[GROUP_MEMBER_LIMIT];
     SCOPED_TEXT strings = {0};
     for (unsigned i = 0; i < count; i++)
-        ends[i] = write_strings(event, first + i, &strings);
+        drafts[i] = write_row(event, first + i, &strings);
     size_t size = count * sizeof(struct row) + strings.length;
     struct row *rows = strings.error ? NULL : malloc(size);
     if (!rows)
         return -ENOMEM;
 
-    const char *bytes = memcpy(rows + count, text_string(&strings), strings.length);
+    const char *text = memcpy(rows + count, text_string(&strings), strings.length);
     for (unsigned i = 0; i < count; i++) {
-        size_t start = i ? ends[i - 1].name : 0;
-        rows[i] = (struct row){
-            .member = first + i,
-            .has_scale = spec && spec->members[first + i].scale != 1,
-            .event_label_length = (unsigned short)(ends[i].event_label - ends[i].ending),
-            .name = bytes + ends[i].labels,
-            .field = {bytes + start, ends[i].field - start},
-            .ending = {bytes + ends[i].field, ends[i].ending - ends[i].field},
-            .labels = {bytes + ends[i].ending, ends[i].labels - ends[i].ending},
-        };
+        rows[i] = drafts[i];
+        rows[i].text = text;
     }
-    event->rows = rows;
-    event->row_count = count;
-    event->rows_size = (unsigned)size;
+    *out = (struct rows){rows, count, (unsigned)size};
     return 0;
 }

@@ -128,9 +128,9 @@ static void prefetch_ahead(struct event *const *events, size_t left)
     if (left <= PREFETCH_DISTANCE)
         return;
     const struct event *event = events[PREFETCH_DISTANCE];
-    prefetch(event->rows, event->rows_size);
+    prefetch(event->rows.each, event->rows.size);
     prefetch(event->part_table, 1);
-    prefetch(event->first_part, part_size(1, event->row_count));
+    prefetch(event->first_part, part_size(1, event->rows.count));
     if (event->target != events[PREFETCH_DISTANCE - 1]->target) {
         prefetch(event->first_watch, 1);
         prefetch(event->target, offsetof(struct target, hh));
@@ -169,6 +169,8 @@ static size_t visit_all(struct sweep *sweep, struct event *const *events, size_t
         }
         pthread_mutex_unlock(&event->lock);
     }
+    if (sweep->finish)
+        sweep->finish(sweep);
     text_free(&sweep->target_path);
     return visited;
 }
@@ -200,7 +202,7 @@ size_t count_rows(const struct subject *subject)
     if (subject->event) {
         struct event *event = subject->event;
         slow_lock(&event->lock);
-        size_t rows = (event->counter.part_count + 1) * event->row_count;
+        size_t rows = (event->counter.part_count + 1) * event->rows.count;
         pthread_mutex_unlock(&event->lock);
         return rows;
     }

@@ -9,6 +9,8 @@ struct sweep {
     bool wants_findings;
     /* Called with the event locked and freshly read. A target's events come together. */
     void (*visit)(struct sweep *sweep, struct event *event);
+    /* NULL, or called at the end, while what is constant in the visited events can be read. */
+    void (*finish)(struct sweep *sweep);
     struct text *out;
     void *context;
 

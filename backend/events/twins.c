@@ -49,7 +49,8 @@ static void drop_if_unused(struct target *target, struct encoding *encoding)
     free(encoding);
 }
 
-static struct spelling *obtain_spelling(struct encoding *encoding, const struct member *member)
+static struct spelling *obtain_spelling(struct target *target, struct encoding *encoding,
+                                        const struct member *member)
 {
     struct spelling *spelling = encoding->spellings;
     while (spelling && strcmp(spelling->identity, member->identity) != 0)
@@ -62,6 +63,7 @@ static struct spelling *obtain_spelling(struct encoding *encoding, const struct 
     char *name = stpcpy(spelling->identity, member->identity) + 1;
     spelling->name = memcpy(name, member->name, strlen(member->name));
     spelling->encoding = encoding;
+    target->twins += encoding->spellings != NULL;
     LL_APPEND(encoding->spellings, spelling);
     return spelling;
 }
@@ -80,7 +82,8 @@ static int add_member(struct event *event, size_t member)
         HASH_ADD(hh, target->encodings, key, sizeof key, encoding);
     }
     struct spelling *spelling =
-        HASH_ADDED(encoding) ? obtain_spelling(encoding, &event->spec->members[member]) : NULL;
+        HASH_ADDED(encoding) ? obtain_spelling(target, encoding, &event->spec->members[member])
+                             : NULL;
     if (!spelling) {
         drop_if_unused(target, encoding);
         return -ENOMEM;
@@ -110,6 +113,7 @@ void twins_remove(struct event *event)
         struct spelling *spelling = event->spellings[member];
         if (spelling && --spelling->users == 0) {
             LL_DELETE(spelling->encoding->spellings, spelling);
+            event->target->twins -= spelling->encoding->spellings != NULL;
             drop_if_unused(event->target, spelling->encoding);
             free(spelling);
         }
@@ -120,6 +124,8 @@ void twins_remove(struct event *event)
 
 void twins_find(const struct event *event, size_t member, struct text *out)
 {
+    if (!event->target->twins)
+        return;
     pthread_mutex_lock(&registry_lock);
     const struct spelling *own = event->spellings ? event->spellings[member] : NULL;
     const struct spelling *other = own ? own->encoding->spellings : NULL;

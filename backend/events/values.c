@@ -6,7 +6,8 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-const char *const state_names[] = {"counting", "armed", "stopped", "starved", "exited", "refused"};
+const struct piece state_names[] = {PIECE("counting"), PIECE("armed"),  PIECE("stopped"),
+                                    PIECE("starved"),  PIECE("exited"), PIECE("refused")};
 
 void event_refresh(struct event *event)
 {
@@ -109,7 +110,7 @@ void event_findings(struct event *event, size_t member, struct program program,
     if (event->has_returned)
         findings_add(findings, &cgroup_returned);
     const struct counter *counter = &event->counter;
-    size_t first = member == WHOLE_GROUP ? event->rows[0].member : member;
+    size_t first = member == WHOLE_GROUP ? event->rows.each[0].member : member;
     size_t end = member == WHOLE_GROUP ? event->spec->member_count : member + 1;
     struct value value = event_value(event, first);
     bool task = event->counts_tasks;

@@ -33,8 +33,8 @@ static int write_members(const struct subject *subject, bool with_state, member_
     if (subject->member != WHOLE_GROUP)
         result = write(event, subject_row(subject), out);
     else
-        for (size_t i = 0; !result && i < event->row_count; i++)
-            result = write(event, &event->rows[i], out);
+        for (size_t i = 0; !result && i < event->rows.count; i++)
+            result = write(event, &event->rows.each[i], out);
     pthread_mutex_unlock(&event->lock);
     return result;
 }
@@ -72,11 +72,11 @@ static int write_member_info(struct event *event, const struct row *row, struct 
     if (out->length)
         text_add_char(out, '\n');
     if (event->spec) {
-        spec_write_info(event->spec, row->member, state_names[value.state], out);
+        spec_write_info(event->spec, row->member, state_names[value.state].bytes, out);
     } else {
         text_add(out, "event: ");
         escape_field(out, event->name);
-        text_printf(out, "\nstate: %s\n", state_names[value.state]);
+        text_printf(out, "\nstate: %s\n", state_names[value.state].bytes);
     }
     if (value.has_times)
         text_printf(out, "enabled_ns: %" PRIu64 "\nrunning_ns: %" PRIu64 "\n",

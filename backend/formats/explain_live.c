@@ -14,7 +14,7 @@ static int explain_event(const struct caller *caller, struct event *event, struc
     int result = target_begin_mkdir(event->target, event->account, &experiment.scope);
     if (!result)
         result = event_open(event, &experiment);
-    if ((!result || event->error) && rows_prepare(event) == 0) {
+    if ((!result || event->error) && definition_share(event) == 0) {
         const struct subject subject = {caller, event->target, event, WHOLE_GROUP};
         pthread_mutex_lock(&registry_lock);
         out->error = twins_add(event);

@@ -24,14 +24,6 @@ static void write_causes(const struct sweep *sweep, struct event *event, size_t 
     findings_free(&findings);
 }
 
-static void write_string_or_null(const char *string, struct text *out)
-{
-    if (string)
-        escape_json(out, string);
-    else
-        text_add(out, "null");
-}
-
 static void visit(struct sweep *sweep, struct event *event)
 {
     static const struct number_style style = {
@@ -45,21 +37,18 @@ static void visit(struct sweep *sweep, struct event *event)
     }
     FOR_EACH_ROW (row, event) {
         struct value value = event_value(event, row->member);
-        text_add(out, scratch->rows++ ? ",\n{\"target\":" : "\n{\"target\":");
-        text_add_bytes(out, scratch->target.data, scratch->target.length);
-        text_add(out, ",\"event\":");
-        escape_json(out, row->name);
-        text_add(out, ",\"count\":");
-        write_numbers(event, row, &value, &style, out);
-        text_add(out, ",\"state\":\"");
-        text_add(out, state_names[value.state]);
-        text_add(out, "\",\"mode\":");
-        write_string_or_null(event->spec ? spec_member_mode(event->spec, row->member) : NULL, out);
-        text_add(out, ",\"owner\":");
-        text_add_decimal(out, event->owner.uid);
-        text_add(out, ",\"unit\":");
-        write_string_or_null(row_unit(event, row), out);
-        text_add(out, ",\"causes\":[");
+        char *at = line_room(out, row, scratch->target.length);
+        if (!at)
+            return;
+        if (scratch->rows++)
+            at = PUT_LITERAL(at, ",");
+        at = PUT_LITERAL(at, "\n{\"target\":");
+        at = put_piece(at, text_piece(&scratch->target));
+        at = put_piece(at, row_piece(row, JSON_EVENT));
+        at = put_numbers(at, event, row, &value, &style);
+        at = PUT_LITERAL(at, ",\"state\":\"");
+        at = put_piece(at, state_names[value.state]);
+        text_end_at(out, put_piece(at, row_piece(row, JSON_END)));
         write_causes(sweep, event, row->member);
         text_add(out, "]}");
     }

@@ -1,14 +1,16 @@
 #include "row.h"
 
+#include <stdio.h>
+
 const struct row *subject_row(const struct subject *subject)
 {
-    const struct row *rows = subject->event->rows;
+    const struct row *rows = subject->event->rows.each;
     return subject->member == WHOLE_GROUP ? NULL : &rows[subject->member - rows[0].member];
 }
 
 const char *subject_name(const struct subject *subject)
 {
-    return subject->member == WHOLE_GROUP ? subject->event->name : subject_row(subject)->name;
+    return subject->member == WHOLE_GROUP ? subject->event->name : row_name(subject_row(subject));
 }
 
 const char *row_unit(const struct event *event, const struct row *row)
@@ -16,17 +18,21 @@ const char *row_unit(const struct event *event, const struct row *row)
     return event->spec ? event->spec->members[row->member].unit : NULL;
 }
 
+char *put_times_scale(char *at, unsigned __int128 scaled, double scale)
+{
+    /* Never an exponent, which shell arithmetic and sort -n misread. */
+    at += snprintf(at, IN_UNITS_BYTES, "%.12Lf", (long double)scaled * scale);
+    while (at[-1] == '0' && at[-2] != '.')
+        at--;
+    return at;
+}
+
 void write_in_units(const struct event *event, const struct row *row, unsigned __int128 scaled,
                     struct text *out)
 {
-    if (!row->has_scale) {
-        text_add_decimal(out, scaled);
-        return;
-    }
-    /* Never an exponent, which shell arithmetic and sort -n misread. */
-    text_printf(out, "%.12Lf", (long double)scaled * event->spec->members[row->member].scale);
-    while (!out->error && out->data[out->length - 1] == '0' && out->data[out->length - 2] != '.')
-        out->length--;
+    char *at = text_room(out, IN_UNITS_BYTES);
+    if (at)
+        text_end_at(out, put_in_units(at, event, row, scaled));
 }
 
 int write_group_ratios(const struct event *event, struct text *out)

@@ -17,12 +17,15 @@ static void write_line(const struct scratch *scratch, const struct event *event,
                        const struct row *row, const struct value *value, struct text *out)
 {
     static const struct number_style style = {{PIECE("\t"), PIECE("\t"), PIECE("\t")}, PIECE("-")};
-    text_add_bytes(out, scratch->target.data, scratch->target.length);
-    text_add_piece(out, row->field);
-    write_numbers(event, row, value, &style, out);
-    text_add_char(out, '\t');
-    text_add(out, state_names[value->state]);
-    text_add_piece(out, row->ending);
+    char *at = line_room(out, row, scratch->target.length);
+    if (!at)
+        return;
+    at = put_piece(at, text_piece(&scratch->target));
+    at = put_piece(at, row_piece(row, STAT_EVENT));
+    at = put_numbers(at, event, row, value, &style);
+    at = PUT_LITERAL(at, "\t");
+    at = put_piece(at, state_names[value->state]);
+    text_end_at(out, put_piece(at, row_piece(row, STAT_END)));
 }
 
 static void visit_event(struct sweep *sweep, struct event *event)
@@ -73,7 +76,7 @@ static void write_part(struct sweep *sweep, const struct event *event, const str
 static void visit_parts(struct sweep *sweep, struct event *event)
 {
     struct scratch *scratch = sweep->context;
-    scratch->state = event_value(event, event->rows[0].member).state;
+    scratch->state = event_value(event, event->rows.each[0].member).state;
     if (event->read_error)
         sweep->out->error = event->read_error;
     for (size_t i = 0; i < event->counter.part_count; i++) {

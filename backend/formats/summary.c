@@ -34,8 +34,8 @@ static void write_member(const struct event *event, const struct row *row, struc
     if (row_unit(event, row))
         escape_field(&unit, row_unit(event, row));
     text_printf(out, COLUMNS, text_string(&grouped), text_string(&unit),
-                sum->enabled_ns ? text_string(&share) : "-", state_names[value.state]);
-    escape_field(out, row->name);
+                sum->enabled_ns ? text_string(&share) : "-", state_names[value.state].bytes);
+    escape_field(out, row_name(row));
     text_add_char(out, '\n');
     if (number.error || grouped.error || share.error || unit.error)
         out->error = -ENOMEM;

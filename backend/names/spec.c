@@ -148,6 +148,41 @@ void spec_free(struct spec *spec)
     free(spec);
 }
 
+static bool strings_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool members_equal(const struct member *a, const struct member *b)
+{
+    return strings_equal(a->name, b->name) && strings_equal(a->identity, b->identity) &&
+           strings_equal(a->resolved, b->resolved) && strings_equal(a->unit, b->unit) &&
+           strings_equal(a->role, b->role) && a->scale == b->scale &&
+           a->mode_given == b->mode_given && a->kernel_only == b->kernel_only &&
+           a->all_modes_only == b->all_modes_only && a->hidden == b->hidden;
+}
+
+static bool variants_equal(const struct variant *a, const struct variant *b, size_t member_count)
+{
+    return strings_equal(a->pmu, b->pmu) && cpu_list_equals(&a->cpus, &b->cpus) &&
+           memcmp(a->attrs, b->attrs, member_count * sizeof *a->attrs) == 0;
+}
+
+bool spec_equals(const struct spec *a, const struct spec *b)
+{
+    if (!a || !b)
+        return a == b;
+    bool equal = strings_equal(a->name, b->name) && a->group == b->group &&
+                 a->uncore == b->uncore && a->onexec == b->onexec && a->stopped == b->stopped &&
+                 a->nofork == b->nofork && a->member_count == b->member_count &&
+                 a->variant_count == b->variant_count;
+    for (size_t i = 0; equal && i < a->member_count; i++)
+        equal = members_equal(&a->members[i], &b->members[i]);
+    for (size_t i = 0; equal && i < a->variant_count; i++)
+        equal = variants_equal(&a->variants[i], &b->variants[i], a->member_count);
+    return equal;
+}
+
 bool spec_is_event_name(const struct host *host, const char *name)
 {
     struct request request = {.host = host, .name = name, .any_target = true};

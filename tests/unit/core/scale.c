@@ -1,6 +1,6 @@
 #include "counting/part.h"
+#include "put.h"
 #include "random.h"
-#include "text.h"
 
 #include <setjmp.h>
 
@@ -8,9 +8,9 @@
 
 static void assert_decimal(unsigned __int128 value, const char *expected)
 {
-    SCOPED_TEXT text = {0};
-    text_add_decimal(&text, value);
-    assert_string_equal(text_string(&text), expected);
+    char text[WIDE_DECIMAL_BYTES + 1];
+    *put_wide_decimal(text, value) = '\0';
+    assert_string_equal(text, expected);
 }
 
 static void scaling_is_exact_beyond_a_double(void **state)

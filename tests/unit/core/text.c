@@ -1,5 +1,6 @@
 #include "cpu_list.h"
 #include "escape.h"
+#include "put.h"
 #include "random.h"
 
 #include <errno.h>
@@ -30,17 +31,15 @@ static void decimals_are_right_at_every_length(void **state)
     unsigned __int128 power = 1;
     for (int zeros = 1; zeros <= 38; zeros++) {
         power *= 10;
-        SCOPED_TEXT ours = {0};
+        char ours[3 * (WIDE_DECIMAL_BYTES + 1)];
+        char *at = PUT_LITERAL(put_wide_decimal(ours, power - 1), " ");
+        at = PUT_LITERAL(put_wide_decimal(at, power), " ");
+        *put_digits(at, 1, (size_t)zeros) = '\0';
         SCOPED_TEXT theirs = {0};
-        text_add_decimal(&ours, power - 1);
-        text_add_char(&ours, ' ');
-        text_add_decimal(&ours, power);
-        text_add_char(&ours, ' ');
-        text_add_digits(&ours, 1, (size_t)zeros);
         for (int i = 0; i < zeros; i++)
             text_add_char(&theirs, '9');
         text_printf(&theirs, " 1%0*d %0*d", zeros, 0, zeros, 1);
-        assert_string_equal(text_string(&ours), text_string(&theirs));
+        assert_string_equal(ours, text_string(&theirs));
     }
 }
 

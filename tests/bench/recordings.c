@@ -1,6 +1,7 @@
 /* Rows that follow bench-subject from its start to its exit. */
 #include "crowd.h"
 #include "files.h"
+#include "least_events.h"
 #include "programs.h"
 #include "stopwatch.h"
 #include "subject.h"
@@ -16,12 +17,11 @@
 
 /* perf at its cheapest: no build ids, no thread for BPF programs. */
 #define PERF_RECORD "record -q -B -N --no-bpf-event -o perf.data -e cpu-clock"
-#define STRING(macro) QUOTED(macro)
-#define QUOTED(text) #text
 #define SAMPLED_EVENT "cpu-clock:period=" STRING(SAMPLE_PERIOD_NS)
 
 enum {
-    TRIAL_PERIODS = 10000
+    TRIAL_PERIODS = 10000,
+    SETTLING_MS = 50
 };
 
 /* The timer skips some periods, on either side, so the subject runs for that many more. */
@@ -147,13 +147,20 @@ void prepare_stacks(void)
     program_wait(perf, "perf record");
 }
 
+/* What the kernel defers of the last run's end would slow the side that is ready soonest. */
+static double run_when_settled(const struct subject *subject)
+{
+    sleep_ms(SETTLING_MS);
+    return subject_run(subject);
+}
+
 static double run_under_pmufs(const struct subject *subject)
 {
     if (row.event)
         free(event_make(subject->pid, row.event));
     else
         os_events_make(subject->pid, false);
-    double took = subject_run(subject);
+    double took = run_when_settled(subject);
     char *target = format("pmu/%d", subject->pid);
     char *file = format("%s/%s/%s", target, row.event ? row.event : "task-clock",
                         row.event ? "samples" : "count");
@@ -168,9 +175,10 @@ static double run_under_pmufs(const struct subject *subject)
 
 static double run_under_perf(const struct subject *subject)
 {
-    pid_t perf = perf_attach(row.event ? PERF_RECORD " -F 4000" : "stat -x, -o out -e " OS_EVENTS,
+    pid_t perf = perf_attach(row.event ? PERF_RECORD " -F " STRING(SLOWDOWN_HZ)
+                                       : "stat -x, -o out -e " OS_EVENTS,
                              subject->pid_text);
-    double took = subject_run(subject);
+    double took = run_when_settled(subject);
     /* perf stat would notice the exit only after a second. */
     kill(perf, SIGINT);
     must(waitpid(perf, NULL, 0), "perf");
@@ -183,6 +191,17 @@ static double run_under_perf(const struct subject *subject)
     return took;
 }
 
+static double run_under_bare_events(const struct subject *subject)
+{
+    if (row.event)
+        least_sample(subject->pid, SLOWDOWN_HZ);
+    else
+        least_count(subject->pid);
+    double took = run_when_settled(subject);
+    expect_between(least_finish(), 1, INFINITY, "what the bare events counted");
+    return took;
+}
+
 void prepare_slowdown(void)
 {
     pmufs_mount("rw");
@@ -192,6 +211,6 @@ double measure_slowdown(enum side side)
 {
     struct subject subject = subject_start(row.workload, row.size);
     if (side == FLOOR)
-        return subject_run(&subject);
+        return row.bare_floor ? run_under_bare_events(&subject) : run_when_settled(&subject);
     return side == PMUFS ? run_under_pmufs(&subject) : run_under_perf(&subject);
 }

@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define STRING(macro) QUOTED(macro)
+#define QUOTED(text) #text
+#define SLOWDOWN_HZ 4000
+
 enum side {
     PMUFS,
     PEER,
@@ -61,8 +65,9 @@ struct row {
     int repeats;
     bool grouped;
     bool all_run;
-    bool reopens; /* a sweep opens and closes its file, as cat does */
-    bool once;    /* its commands are too slow to repeat */
+    bool reopens;    /* a sweep opens and closes its file, as cat does */
+    bool bare_floor; /* of a slow-down: under the events that pmufs needs, else under none */
+    bool once;       /* its commands are too slow to repeat */
     struct command commands[SIDES];
 };
 

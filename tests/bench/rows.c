@@ -25,16 +25,14 @@
     OVER_CROWD, .peer = "`stat`", .floor = "reads + FUSE", .quantity = CPU_TIME, .rounds = 11,     \
                 .repeats = 3, .prepare = prepare_bare_sweeps, .measure = measure_against_stat
 #define RECORDING                                                                                  \
-    .quantity = CPU_TIME, .bar = 3, .rounds = 3, .size = 100000, .size_unit = "samples",           \
+    .quantity = CPU_TIME, .bar = 3, .rounds = 5, .size = 100000, .size_unit = "samples",           \
     .growth = LINEAR_COST, .prepare = prepare_recording, .measure = measure_recording
-#define SLOWDOWN                                                                                   \
-    .floor = "unmeasured", .bar = 1, .rounds = 41, .prepare = prepare_slowdown,                    \
-    .measure = measure_slowdown
+#define SLOWDOWN .bar = 1, .rounds = 41, .prepare = prepare_slowdown, .measure = measure_slowdown
 #define COUNTED SLOWDOWN, .peer = "perf stat"
-#define SAMPLED SLOWDOWN, .peer = "perf record", .event = "cpu-clock:freq=4000"
-#define COMPUTING .workload = "compute", .size = 400
-#define SWITCHING .workload = "switch", .size = 6000
-#define SPAWNING .workload = "spawn", .size = 1000
+#define SAMPLED SLOWDOWN, .peer = "perf record", .event = "cpu-clock:freq=" STRING(SLOWDOWN_HZ)
+#define COMPUTING .workload = "compute", .size = 400, .floor = "unmeasured"
+#define SWITCHING .workload = "switch", .size = 6000, .floor = "unmeasured"
+#define SPAWNING .workload = "spawn", .size = 1000, .floor = "bare events", .bare_floor = true
 #define THREADS                                                                                    \
     .size = 200, .size_unit = "threads", .growth = LINEAR_COST, .descriptors = 4,                  \
     .prepare = prepare_threads

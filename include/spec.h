@@ -26,6 +26,15 @@ static inline bool attr_is_clock(const struct perf_event_attr *attr)
            (attr->config == PERF_COUNT_SW_CPU_CLOCK || attr->config == PERF_COUNT_SW_TASK_CLOCK);
 }
 
+/*
+ * The software event to open beside it where the count does not matter. Each clock is a PMU of its
+ * own, and each further PMU slows the task's switches.
+ */
+static inline uint64_t attr_companion(const struct perf_event_attr *attr)
+{
+    return attr_is_clock(attr) ? attr->config : PERF_COUNT_SW_DUMMY;
+}
+
 /* One event of a group, or the only one. */
 struct member {
     char *name;     /* as typed; in a group, without the modifiers of the whole */

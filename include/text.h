@@ -72,6 +72,8 @@ void text_add_decimal(struct text *text, uint64_t value);
 void text_add_hex(struct text *text, uint64_t value);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+/* Drops the byte order mark that an editor may have put first. */
+void text_drop_bom(struct text *text);
 /* Never NULL; valid until the next change. */
 const char *text_string(struct text *text);
 /* Appends a whole file, with `path` taken as openat takes it. Returns 0 or -errno. */

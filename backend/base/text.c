@@ -110,6 +110,15 @@ void text_printf(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+void text_drop_bom(struct text *text)
+{
+    static const struct piece mark = PIECE("\uFEFF");
+    if (text->length >= mark.length && memcmp(text->data, mark.bytes, mark.length) == 0) {
+        text->length -= mark.length;
+        memmove(text->data, text->data + mark.length, text->length);
+    }
+}
+
 const char *text_string(struct text *text)
 {
     if (!text->data)

@@ -58,8 +58,7 @@ static int open_cpu(struct attach *attach, const struct places *places, int cpu)
     return result;
 }
 
-/* Asks anew: a CPU can go offline during the attach, but drivers say ENODEV for other reasons too.
- */
+/* Asks anew: a CPU can go offline during the attach, but ENODEV has other causes too. */
 static bool is_online(const struct host *host, int cpu)
 {
     struct cpu_list online = {0};

@@ -16,15 +16,19 @@ struct answer {
     int cgroup_denied;
 };
 
+static struct perf_event_attr dummy = {
+    .size = sizeof dummy,
+    .type = PERF_TYPE_SOFTWARE,
+    .config = PERF_COUNT_SW_DUMMY,
+    .exclude_kernel = 1,
+    .exclude_hv = 1,
+};
+static struct variant dummy_variant = {.attrs = &dummy};
+const struct spec dummy_spec = {.member_count = 1, .variant_count = 1, .variants = &dummy_variant};
+
 struct perf_event_attr dummy_attr(void)
 {
-    return (struct perf_event_attr){
-        .size = sizeof(struct perf_event_attr),
-        .type = PERF_TYPE_SOFTWARE,
-        .config = PERF_COUNT_SW_DUMMY,
-        .exclude_kernel = 1,
-        .exclude_hv = 1,
-    };
+    return dummy;
 }
 
 int perf_open(const struct perf_event_attr *attr, struct placement where)

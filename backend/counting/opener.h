@@ -2,8 +2,7 @@
 #pragma once
 
 #include "helper.h"
-
-#include <linux/perf_event.h>
+#include "spec.h"
 
 struct opener {
     const struct credentials *user;
@@ -30,3 +29,4 @@ void opener_end(struct opener *opener);
 int perf_open(const struct perf_event_attr *attr, struct placement where);
 /* An event that counts nothing, and needs only the least of rights. */
 struct perf_event_attr dummy_attr(void);
+extern const struct spec dummy_spec;

@@ -94,9 +94,7 @@ static int sentinel_open(struct sentinel *sentinel, struct opener *opener,
 {
     struct perf_event_attr attr = dummy_attr();
     attr.disabled = 1;
-    /* Each clock is a PMU of its own, and each further PMU slows the task's switches. */
-    if (attr_is_clock(like))
-        attr.config = like->config;
+    attr.config = attr_companion(like);
     attr.inherit = like->inherit;
     attr.inherit_thread = like->inherit_thread;
     *step = STEP_OPEN;

@@ -120,19 +120,16 @@ static int refuse_input(const struct subject *subject, const char *rest)
 
 int run_control(const struct subject *subject, const char *input, size_t size)
 {
-    static const char byte_order_mark[] = "\uFEFF";
     SCOPED_TEXT copy = {0};
     text_add_bytes(&copy, input, size);
     if (copy.error)
         return copy.error;
+    text_drop_bom(&copy);
     const char *words = text_string(&copy);
-    const char *end = words + size;
-    if (strncmp(words, byte_order_mark, strlen(byte_order_mark)) == 0)
-        words += strlen(byte_order_mark);
     const char *rest = words;
     while (next_command(&rest))
         continue;
-    if (rest != end)
+    if (rest != words + copy.length)
         return refuse_input(subject, rest);
     if (!subject->event)
         return run_on_target(subject, words);

@@ -114,11 +114,7 @@ int event_open(struct event *event, struct experiment *experiment)
 /* The kernel decides: it is asked for an event that needs only the rights over the target. */
 static int check_rights(struct experiment *experiment, struct failure *failure)
 {
-    struct perf_event_attr attr = dummy_attr();
-    attr.disabled = 1;
-    struct variant variant = {.attrs = &attr};
-    const struct spec spec = {.member_count = 1, .variant_count = 1, .variants = &variant};
-    int result = attach_try(registry_host(), &experiment->opener, experiment->scope, &spec);
+    int result = attach_try(registry_host(), &experiment->opener, experiment->scope, &dummy_spec);
     failure->step = experiment->opener.helper_failed ? STEP_HELPER : STEP_OPEN;
     return result;
 }

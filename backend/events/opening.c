@@ -8,17 +8,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* A tracker is one event that takes no samples, and reports mappings to a recorder. */
-static struct perf_event_attr tracker_attr;
-static struct variant tracker_variant = {.attrs = &tracker_attr};
-static const struct spec tracker_spec = {
-    .member_count = 1, .variant_count = 1, .variants = &tracker_variant};
-
-__attribute__((constructor)) static void describe_tracker(void)
-{
-    tracker_attr = dummy_attr();
-}
-
 /* A task maps code on any CPU, and before it enters a cgroup; a thread runs its siblings' code. */
 static enum target_kind tracker_kind(enum target_kind kind)
 {
@@ -47,7 +36,8 @@ static int add_recorder(struct event *event, size_t member, struct scope scope)
         result = recorder_new(&options, &event->recorders[member]);
     if (result)
         return result;
-    event->trackers[member] = (struct counter){.spec = &tracker_spec,
+    /* A tracker takes no samples, and reports mappings to the recorder. */
+    event->trackers[member] = (struct counter){.spec = &dummy_spec,
                                                .recorders = &event->recorders[member],
                                                .role = RING_TRACKING,
                                                .account = event->account,

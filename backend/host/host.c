@@ -8,10 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define BOM "\xef\xbb\xbf"
-
 enum {
-    BOM_SIZE = sizeof BOM - 1,
     FILE_SIZE_LIMIT = 32 << 20 /* far above /proc/cpuinfo of the largest machines */
 };
 
@@ -57,10 +54,7 @@ static int format_path(char path[PATH_MAX], const char *format, va_list argument
 /* An editor may have saved a recorded file. Its readers skip the blank lines that CRLF becomes. */
 static void undo_editing(struct text *file)
 {
-    if (file->length >= BOM_SIZE && memcmp(file->data, BOM, BOM_SIZE) == 0) {
-        file->length -= BOM_SIZE;
-        memmove(file->data, file->data + BOM_SIZE, file->length);
-    }
+    text_drop_bom(file);
     for (size_t i = 0; i < file->length; i++)
         if (file->data[i] == '\r')
             file->data[i] = '\n';

@@ -3,8 +3,7 @@
 
 #include "records.h"
 
-/* For one run of lines, whose samples stay in place. The first two fields are set, the rest zero.
- */
+/* For one run of lines, whose samples stay in place. Starts with its first two fields set. */
 struct line_writer {
     const struct layout *layout;
     struct text *out;

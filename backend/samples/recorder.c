@@ -206,8 +206,7 @@ void recorder_reset(struct recorder *recorder)
     recorder_drain(recorder);
     for (size_t i = 0; i < recorder->rings.count; i++)
         recorder->rings.all[i].reset_at = recorder->rings.all[i].tail;
-    /* Whoever is waiting for a helper still needs the locations, and must not hold the caller up.
-     */
+    /* Whoever waits for a helper still needs the locations, and must not hold the caller up. */
     if (pthread_mutex_trylock(&recorder->naming) == 0) {
         objects_clear_locations(&recorder->recording.processes.objects);
         pthread_mutex_unlock(&recorder->naming);

@@ -20,7 +20,7 @@ struct layout layout_of(const struct perf_event_attr *attr)
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
                   (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
         .period = attr->sample_period,
-        .config = attr->config,
+        .tracker_config = attr_companion(attr),
         .timed = attr_is_clock(attr),
         /* The kernel turns the frequency of a clock into a fixed period. */
         .weighted = varies && !attr_is_clock(attr),
@@ -37,9 +37,7 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
         return;
     }
     attr->sample_type = PERF_SAMPLE_TIME;
-    /* Each clock is a PMU of its own, and a second PMU slows every switch. This one only counts. */
-    if (layout->timed)
-        attr->config = layout->config;
+    attr->config = layout->tracker_config;
     /*
      * Every mapping wakes the daemon, to open the file while it is there. The kernel cannot report
      * mappings without forks and exits; those are shorter, so it takes two or three for a wake-up.

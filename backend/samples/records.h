@@ -27,7 +27,7 @@ struct call_chain {
 struct layout {
     uint64_t fields; /* PERF_SAMPLE_* */
     uint64_t period; /* of every sample, unless it is a field */
-    uint64_t config;
+    uint64_t tracker_config;
     bool timed;    /* by one of the two software clocks */
     bool weighted; /* samples stand for different numbers of events */
 };

@@ -56,8 +56,7 @@ static struct object *add_object(struct objects *objects, const struct origin *o
 
 struct object *objects_get(struct objects *objects, const struct origin *origin, const char *path)
 {
-    /* The kernel reports no munmap, so a file may have been written over since it was last mapped.
-     */
+    /* The kernel reports no munmap, so a file may have been written over since its last mmap. */
     if (origin->kind != OBJECT_FILE || !is_packaged(path))
         return add_object(objects, origin, path);
 

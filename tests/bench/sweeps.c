@@ -194,8 +194,7 @@ static double sweep_file(enum side side, const char *file, int kept, char *buffe
     return own;
 }
 
-/* The floor copies a file of the same length. A first read catches up with the other sides' turns.
- */
+/* The floor copies a file of the same length. A first read catches up with the other sides. */
 static double sweep_repeatedly(enum side side, const char *pmufs_file)
 {
     size_t length = strlen(read_file(pmufs_file));

@@ -3,6 +3,5 @@
 
 #include "spec.h"
 
-/* Resolves and uses the name in every way, and aborts if a promise is broken. True if it resolves.
- */
+/* Uses the name in every way, and aborts if a promise is broken. True if it resolves. */
 bool check_name(const struct host *host, const char *name, enum target_kind kind);

@@ -10,8 +10,7 @@
 
 #define DEVICES HOST_PMUS "/"
 
-/* Both set the host of the calls below, for a process target: a copy of tests/hosts/NAME, or none.
- */
+/* Both set the host of the calls below, for a process: a copy of tests/hosts/NAME, or none. */
 void use_host(const char *name);
 void use_empty_host(void);
 void use_target(enum target_kind kind);

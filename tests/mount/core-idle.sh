@@ -4,7 +4,7 @@
 . "$TESTS/lib.sh"
 
 switches() {
-    for process in "$DAEMON" $(pgrep -P "$DAEMON"); do
+    for process in "$DAEMON" $(cat "/proc/$DAEMON/task"/*/children); do
         cat "/proc/$process/task"/*/status
     done | awk '/ctxt_switches/ { sum += $2 } END { print sum }'
 }
@@ -12,7 +12,7 @@ switches() {
 # quiet_for SECONDS
 quiet_for() {
     before=$(switches)
-    tell "$busy" write 1000 touch 100 fork 1 threads 2 join sleep $(($1 * 1000))
+    tell "$busy" write 1000 touch 100 threads 2 sleep $(($1 * 1000))
     [ "$(switches)" = "$before" ]
 }
 
@@ -27,5 +27,7 @@ mkdir "$PMU/$PID/cs"
 workload_end "$PID"
 cat "$PMU"/[0-9]*/*/count >/dev/null
 
+# The kernel may wake whoever polls an event when one of its heirs exits, but that must pass.
+tell "$busy" fork 1 threads 2 join
 wait_until quiet_for 1
 assert quiet_for 6

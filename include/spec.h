@@ -35,7 +35,7 @@ static inline uint64_t attr_companion(const struct perf_event_attr *attr)
     return attr_is_clock(attr) ? attr->config : PERF_COUNT_SW_DUMMY;
 }
 
-/* One event of a group, or the only one. */
+/* One event of a group, or the only one. spec_equals must know each field here and below. */
 struct member {
     char *name;     /* as typed; in a group, without the modifiers of the whole */
     char *identity; /* lower case, no modifiers of the whole: equal for two spellings of a name */

@@ -163,8 +163,10 @@ static bool open_with_rights(struct event *event, struct experiment *experiment,
 /* Returns whether the event is in the tree. */
 static bool publish(struct event *event, struct experiment *experiment)
 {
+    /* First, since the monitor reads the spec of an event that it follows with no lock. */
+    int unshared = definition_share(event);
     pthread_mutex_lock(&event->lock);
-    int result = event->error ? 0 : lifetime_begin(event);
+    int result = event->error || unshared ? 0 : lifetime_begin(event);
     if (result) {
         lifetime_end(event);
         event_clear(event);
@@ -172,9 +174,7 @@ static bool publish(struct event *event, struct experiment *experiment)
                &(struct failure){.error = -result, .step = STEP_ATTACH, .cpu = -1});
     }
     event_get(event);
-    result = definition_share(event);
-    if (!result)
-        result = registry_insert(event);
+    result = unshared ? unshared : registry_insert(event);
     if (result) {
         event->references--;
         /* Before the monitor can lock it, find it exited, and queue it for retention. */

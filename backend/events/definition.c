@@ -1,6 +1,6 @@
 /*
  * A fleet of targets is counted by a few names. Events with one name, encoding and owner share
- * their spec and rows, which saves a third of their memory and keeps those rows in the cache.
+ * their spec and rows, which saves a quarter of their memory and keeps those rows in the cache.
  */
 #include "model.h"
 
@@ -9,14 +9,13 @@
 struct definition {
     struct spec *spec; /* NULL if the name did not resolve */
     struct rows rows;
-    uid_t owner;
     unsigned references;
     UT_hash_handle hh;
-    char name[];
+    char key[]; /* UID/NAME */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* The latest for each name. Each mkdir resolves its name anew, so none is ever out of date. */
+/* The latest for each key. Each mkdir resolves its name anew, so none is ever out of date. */
 static struct definition *latest;
 
 static void unlist(struct definition *definition)
@@ -28,35 +27,38 @@ static void unlist(struct definition *definition)
 }
 
 /* Takes over the event's spec. */
-static int define(const struct event *event, struct definition **out)
+static int define(const struct event *event, const char *key, struct definition **out)
 {
-    size_t name_size = strlen(event->name) + 1;
-    struct definition *definition = calloc(1, sizeof *definition + name_size);
+    size_t key_size = strlen(key) + 1;
+    struct definition *definition = calloc(1, sizeof *definition + key_size);
     int result = definition ? rows_make(event, &definition->rows) : -ENOMEM;
     if (result) {
         free(definition);
         return result;
     }
     definition->spec = event->spec;
-    definition->owner = event->owner.uid;
-    memcpy(definition->name, event->name, name_size);
-    HASH_ADD_STR(latest, name, definition);
+    memcpy(definition->key, key, key_size);
+    HASH_ADD_STR(latest, key, definition);
     *out = definition;
     return 0;
 }
 
 int definition_share(struct event *event)
 {
+    SCOPED_TEXT text = {0};
+    text_printf(&text, "%u/%s", event->owner.uid, event->name);
+    const char *key = text_string(&text);
+    if (text.error)
+        return text.error;
     struct definition *definition = NULL;
     int result = 0;
     pthread_mutex_lock(&lock);
-    HASH_FIND_STR(latest, event->name, definition);
-    if (definition && definition->owner == event->owner.uid &&
-        spec_equals(definition->spec, event->spec)) {
+    HASH_FIND_STR(latest, key, definition);
+    if (definition && spec_equals(definition->spec, event->spec)) {
         spec_free(event->spec);
     } else {
         unlist(definition);
-        result = define(event, &definition);
+        result = define(event, key, &definition);
     }
     if (!result) {
         definition->references++;

@@ -95,7 +95,7 @@ struct event {
     struct stamp stamp;
     struct counter counter;
 
-    /* Constant once it is in the tree. */
+    /* Constant once it is in the tree; the first three, from lifetime_begin on. */
     struct account *account;
     struct definition *definition; /* owns `spec` and `rows` */
     struct spec *spec;
@@ -161,7 +161,10 @@ void registry_release_all(const struct event_list *list);
 
 /* definition.c */
 
-/* Once the event has opened or been refused; its spec must not change after. 0 or -errno. */
+/*
+ * Once the event has opened or been refused, and before another thread can find it. Its spec must
+ * not change after. Returns 0 or -errno.
+ */
 int definition_share(struct event *event);
 /* Lets go of its spec and rows, shared or not. */
 void definition_release(struct event *event);

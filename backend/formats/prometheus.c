@@ -138,9 +138,11 @@ static void write_family(const struct gathered *gathered, enum family family, st
                 families[family].type);
     for (size_t i = 0; i < gathered->count; i++) {
         const struct series *series = &gathered->series[i];
-        char *at = line_room(out, series->row, series->labels.end - series->labels.target);
-        if (!at || !series->present[family])
+        if (!series->present[family])
             continue;
+        char *at = line_room(out, series->row, series->labels.end - series->labels.target);
+        if (!at)
+            return;
         at = put_piece(at, name);
         at = put_labels(at, gathered->labels.data, series, families[family].all_labels);
         at = put_value(PUT_LITERAL(at, "} "), series, family);

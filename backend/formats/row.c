@@ -30,7 +30,7 @@ char *put_times_scale(char *at, unsigned __int128 scaled, double scale)
 void write_in_units(const struct event *event, const struct row *row, unsigned __int128 scaled,
                     struct text *out)
 {
-    char *at = text_room(out, IN_UNITS_BYTES);
+    char *at = text_room(out, in_units_bytes(row));
     if (at)
         text_end_at(out, put_in_units(at, event, row, scaled));
 }

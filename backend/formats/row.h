@@ -12,9 +12,14 @@ const char *row_unit(const struct event *event, const struct row *row);
 enum {
     /* The widest count times the largest double, with its fraction. */
     IN_UNITS_BYTES = WIDE_DECIMAL_BYTES + DBL_MAX_10_EXP + 16,
-    /* All of a line of any format, but for its target's and its row's pieces. */
-    LINE_BYTES = IN_UNITS_BYTES + 3 * DECIMAL_BYTES + 128
+    /* All of a line of any format, but for `scaled`, and its target's and its row's pieces. */
+    LINE_BYTES = 3 * DECIMAL_BYTES + 128
 };
+
+static inline size_t in_units_bytes(const struct row *row)
+{
+    return row->has_scale ? IN_UNITS_BYTES : WIDE_DECIMAL_BYTES;
+}
 
 char *put_times_scale(char *at, unsigned __int128 scaled, double scale);
 
@@ -33,7 +38,8 @@ void write_in_units(const struct event *event, const struct row *row, unsigned _
 /* Room for a line of the row that has `target_length` bytes about its target, or NULL. */
 static inline char *line_room(struct text *out, const struct row *row, size_t target_length)
 {
-    return text_room(out, target_length + row_pieces(row, 0, ROW_NAME).length + LINE_BYTES);
+    return text_room(out, target_length + row_pieces(row, 0, ROW_NAME).length +
+                              in_units_bytes(row) + LINE_BYTES);
 }
 
 /* What a format writes between count, scaled, enabled_ns and running_ns, and for no value. */

@@ -12,6 +12,7 @@ foreach name : [
   'crowd',
   'deny-perf',
   'errno-text',
+  'fleeting',
   'no-caps',
   'rounds',
   'try-count',

@@ -74,6 +74,48 @@ static void damaged_names_resolve_or_are_explained(void **state)
     }
 }
 
+static struct spec *resolve_apart(const char *name)
+{
+    struct spec *spec = NULL;
+    struct findings findings = {0};
+    spec_resolve(current_host(), name, TARGET_SYSTEM, &spec, &findings);
+    findings_free(&findings);
+    return spec;
+}
+
+static void specs_are_equal_until_one_changes(void **state)
+{
+    (void)state;
+    use_host("alder-lake");
+    unsigned resolved = 0;
+    for (int round = 0; round < 500; round++) {
+        SCOPED_TEXT name = {0};
+        make_name(&name);
+        struct spec *one = resolve_apart(text_string(&name));
+        struct spec *other = resolve_apart(text_string(&name));
+        assert_true(spec_equals(one, other));
+        if (!one)
+            continue;
+        resolved++;
+        assert_false(spec_equals(one, NULL));
+        size_t member = below(one->member_count);
+        struct variant *variant = &one->variants[below(one->variant_count)];
+        size_t change = below(4);
+        if (change == 0)
+            one->members[member].scale *= 2;
+        else if (change == 1)
+            one->members[member].resolved[0] ^= 1;
+        else if (change == 2 && variant->cpus.count)
+            variant->cpus.count--;
+        else
+            ((char *)&variant->attrs[member])[below(sizeof *variant->attrs)] ^= 1;
+        assert_false(spec_equals(one, other));
+        spec_free(one);
+        spec_free(other);
+    }
+    assert_in_range(resolved, 20, 500);
+}
+
 static void any_bytes_are_explained(void **state)
 {
     (void)state;
@@ -200,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         NAMES_TEST(damaged_names_resolve_or_are_explained),
+        NAMES_TEST(specs_are_equal_until_one_changes),
         NAMES_TEST(any_bytes_are_explained),
         NAMES_TEST(any_pile_of_masks_is_safe),
         NAMES_TEST(letter_case_changes_no_encoding),

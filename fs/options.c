@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "commands.h"
 #include "log.h"
 
 #include <ctype.h>

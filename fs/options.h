@@ -18,7 +18,6 @@ struct options {
 extern struct options options;
 
 enum {
-    EXIT_USAGE = 2,
     KEEP_GOING = -1
 };
 

@@ -3,6 +3,10 @@
 
 #include "spec.h"
 
+enum {
+    EXIT_USAGE = 2
+};
+
 int command_explain(int argc, char **argv);
 int command_snapshot(int argc, char **argv);
 

@@ -15,7 +15,8 @@ enum {
 
 /*
  * Forks the small process from which all helpers are forked, so that none holds the daemon's
- * descriptors or memory. Call it once, before any thread starts.
+ * descriptors or memory. First raises the limit on descriptors, for them and the daemon alike.
+ * Call it once, before any thread starts.
  */
 int helpers_init(void);
 

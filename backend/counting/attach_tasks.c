@@ -9,6 +9,7 @@
 
 #include "clock.h"
 #include "task.h"
+#include "thread_list.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 
 #include "slow.h"
 #include "task.h"
+#include "thread_list.h"
 
 #include <errno.h>
 #include <sched.h>

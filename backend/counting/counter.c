@@ -41,7 +41,7 @@ struct perf_event_attr counter_attr(const struct counter *counter, size_t varian
     const struct spec *spec = counter->spec;
     struct perf_event_attr attr = spec->variants[variant].attrs[member];
     attr.read_format = counter->read_format;
-    /* Newer kernels want the right to sample the kernel otherwise. */
+    /* Newer kernels ask for the right to see kernel frames even if no sample can have one. */
     attr.exclude_callchain_kernel = attr.exclude_kernel;
     attr.inherit = counter->kind == TARGET_PROCESS;
     attr.inherit_thread = attr.inherit && spec->nofork;

@@ -1,8 +1,5 @@
 #include "task.h"
 
-#include "array.h"
-
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -50,9 +47,9 @@ int task_open_handle(pid_t tid, bool is_process)
 
 /* Signal 0 is never delivered; these three only ask whether its receiver exists. */
 
-bool task_holds_number(int directory)
+bool task_holds_number(int handle)
 {
-    return pidfd_send_signal(directory, 0, NULL, 0) == 0 || errno != ESRCH;
+    return pidfd_send_signal(handle, 0, NULL, 0) == 0 || errno != ESRCH;
 }
 
 bool task_exists(pid_t tid)
@@ -63,78 +60,6 @@ bool task_exists(pid_t tid)
 bool task_is_process(pid_t tid)
 {
     return tgkill(tid, tid, 0) == 0 || errno != ESRCH;
-}
-
-static int compare_tids(const void *left, const void *right)
-{
-    return *(const pid_t *)left - *(const pid_t *)right;
-}
-
-static int read_tids(int tasks, struct thread_list *list)
-{
-    _Alignas(struct dirent64) char entries[8192];
-    ssize_t size = 0;
-    while ((size = getdents64(tasks, entries, sizeof entries)) > 0) {
-        for (ssize_t at = 0; at < size;) {
-            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            at += entry->d_reclen;
-            pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (!tid)
-                continue;
-            if (!ARRAY_RESERVE(list->tids, list->capacity, list->count + 1))
-                return -ENOMEM;
-            list->tids[list->count++] = tid;
-        }
-    }
-    return size < 0 ? -errno : 0;
-}
-
-static void sort_without_repeats(struct thread_list *list)
-{
-    if (list->count < 2)
-        return;
-    qsort(list->tids, list->count, sizeof *list->tids, compare_tids);
-    size_t kept = 1;
-    for (size_t i = 1; i < list->count; i++)
-        if (list->tids[i] != list->tids[kept - 1])
-            list->tids[kept++] = list->tids[i];
-    list->count = kept;
-}
-
-/* The directory has two links, and one more for each thread. */
-static bool has_threads(int directory, size_t count)
-{
-    struct stat status;
-    return fstatat(directory, "task", &status, 0) == 0 && status.st_nlink == count + 2;
-}
-
-int task_list_threads(int directory, pid_t process, struct thread_list *list)
-{
-    list->count = 0;
-    /* The main thread is counted until the last has gone, so a lone thread is that one. */
-    if (has_threads(directory, 1) && ARRAY_RESERVE(list->tids, list->capacity, 1)) {
-        list->tids[list->count++] = process;
-        list->complete = true;
-        return 0;
-    }
-    int tasks = openat(directory, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    int result = tasks < 0 ? -errno : read_tids(tasks, list);
-    sort_without_repeats(list);
-    list->complete = !result && has_threads(directory, list->count);
-    if (tasks >= 0)
-        close(tasks);
-    return result == -ENOENT ? -ESRCH : result;
-}
-
-bool thread_list_has(const struct thread_list *list, pid_t tid)
-{
-    return list->count && bsearch(&tid, list->tids, list->count, sizeof tid, compare_tids);
-}
-
-void thread_list_free(struct thread_list *list)
-{
-    free(list->tids);
-    *list = (struct thread_list){0};
 }
 
 /* The start of a file, in one read and with no allocation. */
@@ -192,19 +117,6 @@ struct history task_history(int directory, char name[TASK_NAME_SIZE])
     read_run_state(directory, "stat", &state);
     memcpy(name, state.name, TASK_NAME_SIZE);
     return state.history;
-}
-
-bool task_list_children(int directory, pid_t process, struct text *out)
-{
-    struct thread_list threads = {0};
-    bool known = !task_list_threads(directory, process, &threads) && threads.complete;
-    for (size_t i = 0; known && i < threads.count; i++) {
-        char path[PATH_SIZE];
-        (void)snprintf(path, sizeof path, "task/%d/children", threads.tids[i]);
-        known = text_read_file(out, directory, path) == 0;
-    }
-    thread_list_free(&threads);
-    return known;
 }
 
 int task_may_be_cloning(int directory, pid_t tid)
@@ -270,31 +182,4 @@ struct program task_program(int directory)
     if (file.stx_mode & (S_ISUID | S_ISGID))
         program.rights = task_rights(directory);
     return program;
-}
-
-/* Returns what follows the first number of a line of /proc/PID/status. */
-static const char *status_number(const char *status, const char *key, pid_t *number)
-{
-    const char *line = strstr(status, key);
-    if (!line)
-        return "";
-    char *end = NULL;
-    *number = (pid_t)strtol(line + strlen(key), &end, 10);
-    return end;
-}
-
-int task_lineage(pid_t tid, struct lineage *out)
-{
-    char path[PATH_SIZE];
-    (void)snprintf(path, sizeof path, "/proc/%d/status", tid);
-    SCOPED_TEXT status = {0};
-    int result = text_read_file(&status, AT_FDCWD, path);
-    if (result)
-        return result == -ENOENT ? -ESRCH : result;
-    *out = (struct lineage){0};
-    pid_t outermost = 0;
-    status_number(text_string(&status), "\nTgid:", &out->process);
-    status_number(text_string(&status), "\nPPid:", &out->parent);
-    out->nested = *status_number(text_string(&status), "\nNSpid:", &outermost) == '\t';
-    return 0;
 }

@@ -14,21 +14,9 @@ int task_open(pid_t tid);
 /* A pidfd, or for a thread its directory. Returns -errno if there is none. */
 int task_open_handle(pid_t tid, bool is_process);
 /* Takes either. False once the task has been reaped, and its number is free for another. */
-bool task_holds_number(int directory);
+bool task_holds_number(int handle);
 bool task_exists(pid_t tid);
 bool task_is_process(pid_t tid);
-
-/* Starts as {0}. Ascending. */
-struct thread_list {
-    pid_t *tids;
-    size_t count;
-    size_t capacity;
-    bool complete; /* a listing can skip threads while others exit */
-};
-
-int task_list_threads(int directory, pid_t process, struct thread_list *list);
-bool thread_list_has(const struct thread_list *list, pid_t tid);
-void thread_list_free(struct thread_list *list);
 
 /* Returns 0 if the thread is certainly not inside clone now, else 1, or -errno. */
 int task_may_be_cloning(int directory, pid_t tid);
@@ -70,13 +58,3 @@ struct history {
 
 /* The same read gives its name, or "". May wait for an exec to finish. */
 struct history task_history(int directory, char name[TASK_NAME_SIZE]);
-/* Appends their numbers. Returns false if some may be missing. */
-bool task_list_children(int directory, pid_t process, struct text *out);
-
-struct lineage {
-    pid_t process;
-    pid_t parent;
-    bool nested; /* in a pid namespace below the daemon's */
-};
-
-int task_lineage(pid_t tid, struct lineage *out);

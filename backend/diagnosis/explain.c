@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 enum {
-    EXIT_USAGE = 2,
     ERRNO_LIMIT = 4096,
     GO_ON = -1
 };

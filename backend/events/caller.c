@@ -3,6 +3,7 @@
 
 #include "../counting/opener.h"
 #include "../counting/task.h"
+#include "process_status.h"
 
 #include <errno.h>
 #include <linux/capability.h>
@@ -60,9 +61,9 @@ int caller_process(const struct caller *caller)
         return -ENOENT;
     if (task_is_process(caller->tid))
         return caller->tid;
-    struct lineage lineage;
-    int result = task_lineage(caller->tid, &lineage);
-    return result ? result : lineage.process;
+    struct process_status status;
+    int result = process_status_read(caller->tid, &status);
+    return result ? result : status.process;
 }
 
 int caller_can_name(const struct caller *caller, pid_t tid)
@@ -74,16 +75,16 @@ int caller_can_name(const struct caller *caller, pid_t tid)
     if (result)
         return result;
     /* A daemon that is not root may be denied the link, but never this. */
-    struct lineage own;
-    struct lineage named;
-    result = task_lineage(caller->tid, &own);
+    struct process_status own;
+    struct process_status named;
+    result = process_status_read(caller->tid, &own);
     if (!result && !own.nested)
         return 1;
     if (!result)
-        result = task_lineage(tid, &named);
+        result = process_status_read(tid, &named);
     if (result)
         return result == -ENOENT || result == -ESRCH ? 0 : result;
-    if (named.process == own.parent)
+    if (named.process == own.facts.parent)
         return are_the_same(read_namespace(tid, "pid"), theirs);
     return named.process == own.process;
 }

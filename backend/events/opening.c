@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include "../counting/attach.h"
+#include "process_status.h"
 #include "slow.h"
 #include "watch.h"
 
@@ -23,14 +24,14 @@ static int add_recorder(struct event *event, size_t member, struct scope scope)
         if (!event->trackers)
             return -ENOMEM;
     }
-    struct lineage lineage = {.process = scope.kind == TARGET_PROCESS ? scope.number : -1};
-    int result = scope.kind == TARGET_THREAD ? task_lineage(scope.number, &lineage) : 0;
+    struct process_status status = {.process = scope.kind == TARGET_PROCESS ? scope.number : -1};
+    int result = scope.kind == TARGET_THREAD ? process_status_read(scope.number, &status) : 0;
     const struct recorder_options options = {
         .attr = &event->spec->variants[0].attrs[member],
         .owner = &event->owner,
         .account = event->account,
         .keep = registry_options.keep,
-        .pid = lineage.process,
+        .pid = status.process,
     };
     if (!result)
         result = recorder_new(&options, &event->recorders[member]);

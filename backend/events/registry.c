@@ -1,4 +1,4 @@
-/* The tables of events, and who may see what in them. */
+/* The tables of events. */
 #include "model.h"
 
 #include "../counting/closer.h"
@@ -26,9 +26,6 @@ int registry_init(const struct registry_options *options)
     registry_options = *options;
     struct rlimit descriptors;
     if (getrlimit(RLIMIT_NOFILE, &descriptors))
-        return -errno;
-    descriptors.rlim_cur = descriptors.rlim_max;
-    if (setrlimit(RLIMIT_NOFILE, &descriptors))
         return -errno;
     /* The rest is for helpers, symbol files and the daemon itself. */
     if (options->shared)

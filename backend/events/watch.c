@@ -1,5 +1,7 @@
 #include "watch.h"
 
+#include "../counting/thread_list.h"
+
 #include <errno.h>
 #include <sys/epoll.h>
 

@@ -9,10 +9,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum {
-    EXIT_USAGE = 2
-};
-
 static const char help[] =
     "usage: pmufs snapshot DIR\n"
     "\n"

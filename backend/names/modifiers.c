@@ -249,8 +249,6 @@ void modifiers_apply(const struct modifiers *modifiers, struct perf_event_attr *
     attr->exclusive = values[MODIFIER_EXCLUSIVE] != 0;
     if (values[MODIFIER_STACK])
         attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
-    /* Newer kernels ask for the right to see kernel frames even if no sample can have one. */
-    attr->exclude_callchain_kernel = values[MODIFIER_STACK] && attr->exclude_kernel;
     if (values[MODIFIER_ADDRESS])
         attr->sample_type |= PERF_SAMPLE_ADDR;
 }

@@ -205,7 +205,6 @@ bool spec_restrict_to_user(struct spec *spec)
         for (size_t j = 0; j < spec->variant_count && !spec->members[i].mode_given; j++) {
             struct perf_event_attr *attr = &spec->variants[j].attrs[i];
             attr->exclude_kernel = attr->exclude_hv = true;
-            attr->exclude_callchain_kernel = (attr->sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
         }
     }
     return any;

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,7 +24,7 @@ static struct held *all_held;
 static int read_process(pid_t pid, struct process_facts *facts, struct text *regions)
 {
     struct process_status status;
-    int result = proc_read_status(pid, &status);
+    int result = process_status_read(pid, &status);
     if (result == -ENOENT || result == -ESRCH) {
         *facts = (struct process_facts){.name = "[unknown]", .leader_gone = true};
         return 0;
@@ -56,7 +55,7 @@ static void release(struct held *held)
 static int find_file(struct held *held, const struct opener_request *request)
 {
     if (held->kind == OBJECT_JIT)
-        return proc_read_status(request->origin.pid, &held->status);
+        return process_status_read(request->origin.pid, &held->status);
     if (held->kind != OBJECT_FILE)
         return 0;
     held->file = target_open_binary(&request->origin, held->root, request->path);
@@ -163,11 +162,6 @@ static int answer(int socket, const struct opener_request *request, int link)
 
 void opener_serve(int socket)
 {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
     /* Paths that are not looked up below a target's root are looked up below this directory. */
     int result = chdir("/");
     struct opener_request request;

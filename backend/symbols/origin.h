@@ -1,6 +1,8 @@
 /* Where code comes from. These pass between the daemon and its helpers as they are. */
 #pragma once
 
+#include "process_status.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -42,15 +44,4 @@ struct content {
     uint64_t device;
     uint64_t inode;
     uint64_t changed_ns;
-};
-
-enum {
-    PROCESS_NAME_SIZE = 16
-};
-
-struct process_facts {
-    char name[PROCESS_NAME_SIZE];
-    pid_t parent;
-    int threads; /* that have not exited */
-    bool leader_gone;
 };

@@ -41,53 +41,6 @@ int proc_open_live_task(pid_t pid)
     return task;
 }
 
-/* The last number on the line that starts with `key`, or `otherwise`. */
-static long last_number(const char *status, const char *key, long otherwise)
-{
-    const char *line = strstr(status, key);
-    if (!line)
-        return otherwise;
-    const char *end = strchrnul(line + 1, '\n');
-    const char *tab = memrchr(line, '\t', (size_t)(end - line));
-    return tab ? strtol(tab, NULL, 10) : otherwise;
-}
-
-/* In `status` a newline is "\n" and a backslash is doubled. */
-static void copy_name(char name[PROCESS_NAME_SIZE], const char *at)
-{
-    for (size_t i = 0; i < PROCESS_NAME_SIZE - 1 && *at && *at != '\n'; i++, at++) {
-        bool escaped = *at == '\\' && at[1];
-        at += escaped;
-        name[i] = *at;
-        if (escaped && *at == 'n')
-            name[i] = '\n';
-    }
-}
-
-int proc_read_status(pid_t pid, struct process_status *status)
-{
-    char path[PROC_PATH_SIZE];
-    (void)snprintf(path, sizeof path, "/proc/%d/status", pid);
-    SCOPED_TEXT text = {0};
-    int result = text_read_file(&text, AT_FDCWD, path);
-    const char *lines = text_string(&text);
-    const char *name = strchr(lines, '\t');
-    if (result || !name)
-        return result ? result : -ESRCH;
-
-    /* The kernel escapes a newline in the name, so the name cannot pass for another line. */
-    bool zombie = strstr(lines, "\nState:\tZ") != NULL;
-    *status = (struct process_status){
-        .facts.parent = (pid_t)last_number(lines, "\nPPid:", 0),
-        .facts.threads = (int)last_number(lines, "\nThreads:", 1) - zombie,
-        .facts.leader_gone = zombie,
-        .inner_pid = (pid_t)last_number(lines, "\nNSpid:", pid),
-        .file_uid = (uid_t)last_number(lines, "\nUid:", 0),
-    };
-    copy_name(status->facts.name, name + 1);
-    return 0;
-}
-
 /* Reads a number and steps over the character after it. */
 static uint64_t take_number(char **at, int base)
 {

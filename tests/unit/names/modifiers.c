@@ -50,17 +50,6 @@ static void sampling(void **state)
     assert_int_equal(attr->sample_type, PERF_SAMPLE_ADDR);
 }
 
-static void user_mode_stacks_ask_for_no_kernel_frames(void **state)
-{
-    (void)state;
-    use_empty_host();
-    assert_true(attr_of("cpu-clock:u:freq=99:stack")->exclude_callchain_kernel);
-    const struct perf_event_attr *attr = attr_of("cpu-clock:freq=99:stack");
-    assert_false(attr->exclude_callchain_kernel);
-    assert_true(spec_restrict_to_user(last_spec()));
-    assert_true(attr->exclude_callchain_kernel);
-}
-
 static void bad_modifiers_are_refused(void **state)
 {
     (void)state;
@@ -277,7 +266,6 @@ int main(void)
         NAMES_TEST(modes),
         NAMES_TEST(guests_are_left_out_of_core_events),
         NAMES_TEST(sampling),
-        NAMES_TEST(user_mode_stacks_ask_for_no_kernel_frames),
         NAMES_TEST(bad_modifiers_are_refused),
         NAMES_TEST(modifiers_must_suit_the_target),
         NAMES_TEST(modes_that_cannot_work_are_noted),

@@ -149,9 +149,9 @@ static int attach_rings(struct attach *attach, const struct cell *cell)
     int result = 0;
     for (size_t member = 0; !result && member < counter->spec->member_count; member++) {
         attach->failure->member = member;
-        if (counter->recorders[member])
-            result = recorder_attach(counter->recorders[member], counter->role, cell->cpu,
-                                     cell->gauges[member].fd);
+        struct recorder *recorder = counter_recorder(counter, member);
+        if (recorder)
+            result = recorder_attach(recorder, counter->role, cell->cpu, cell->gauges[member].fd);
     }
     return attach_fail(attach, STEP_MAP, result);
 }

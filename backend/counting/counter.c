@@ -36,6 +36,15 @@ void counter_prepare(struct counter *counter)
     counter->stopped = counter->spec->stopped;
 }
 
+struct recorder *counter_recorder(const struct counter *counter, size_t member)
+{
+    /* Newer kernels tell only the leader that they have throttled a group. */
+    size_t last = member == 0 ? counter->spec->member_count - 1 : member;
+    while (member < last && !counter->recorders[member])
+        member++;
+    return counter->recorders[member];
+}
+
 struct perf_event_attr counter_attr(const struct counter *counter, size_t variant, size_t member)
 {
     const struct spec *spec = counter->spec;
@@ -52,8 +61,9 @@ struct perf_event_attr counter_attr(const struct counter *counter, size_t varian
     /* The kernel wants one clock in a group. */
     attr.use_clockid = 1;
     attr.clockid = CLOCK_MONOTONIC;
-    if (counter->recorders[member])
-        recorder_prepare(counter->recorders[member], counter->role, &attr);
+    const struct recorder *recorder = counter_recorder(counter, member);
+    if (recorder)
+        recorder_prepare(recorder, counter->role, &attr);
     return attr;
 }
 

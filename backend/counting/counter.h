@@ -37,6 +37,8 @@ void counters_init(void);
 void counter_prepare(struct counter *counter);
 /* The attribute that the kernel is given. */
 struct perf_event_attr counter_attr(const struct counter *counter, size_t variant, size_t member);
+/* Of a counter that has recorders: the one whose rings take the member's records, or NULL. */
+struct recorder *counter_recorder(const struct counter *counter, size_t member);
 size_t counter_part_descriptors(const struct counter *counter, const struct part *part);
 int counter_add_part(struct counter *counter, struct part *part);
 

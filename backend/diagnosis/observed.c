@@ -156,6 +156,22 @@ static void note_lost(const struct attempt *attempt, const struct observation *s
     draft_file(&draft, findings);
 }
 
+static void note_throttled(const struct attempt *attempt, const struct observation *seen,
+                           struct findings *findings)
+{
+    SCOPED_DRAFT draft = {
+        .cause = "throttled",
+        .certainty = CERTAINTY_NOTE,
+        .why = "When samples come too fast, the kernel stops the event until the next tick, and "
+               "newer kernels stop its whole group. So count and scaled may be too low.",
+        .fix = "Sample less often, or take the count from a separate event that does not sample.",
+        .source = "__perf_event_account_interrupt in kernel/events/core.c",
+    };
+    draft_quote(&draft, "the kernel stopped it %" PRIu64 " times", seen->group_throttles);
+    quote_sysctl(attempt->host, "perf_event_max_sample_rate", &draft);
+    draft_file(&draft, findings);
+}
+
 static void note_twin(const struct attempt *attempt, const struct observation *seen,
                       struct findings *findings)
 {
@@ -194,6 +210,8 @@ void diagnose_observed(const struct attempt *attempt, const struct observation *
         note_not_reopened(seen, findings);
     if (seen->lost || seen->throttles || seen->unrecorded)
         note_lost(attempt, seen, findings);
+    if (seen->group_throttles)
+        note_throttled(attempt, seen, findings);
     if (seen->twin)
         note_twin(attempt, seen, findings);
 }

@@ -73,10 +73,13 @@ static bool runs_setuid_program(const struct event *event, struct program now)
            ((now.mode & S_ISGID) && now.gid != event->task_gid);
 }
 
-static void observe_samples(struct event *event, size_t member, struct observation *seen)
+static void observe_samples(struct recorder *recorder, bool own, struct observation *seen)
 {
     struct sample_totals totals;
-    recorder_totals(event->recorders[member], &totals);
+    recorder_totals(recorder, &totals);
+    seen->group_throttles += totals.throttles;
+    if (!own)
+        return;
     seen->samples += totals.samples;
     seen->lost += totals.lost;
     seen->throttles += totals.throttles;
@@ -128,13 +131,12 @@ void event_findings(struct event *event, size_t member, struct program program,
         .cpu_outages = counter->cpu_outages,
         .reopen_error = event->reopen_error,
     };
+    for (member = 0; event->recorders && member < event->spec->member_count; member++)
+        if (event->recorders[member])
+            observe_samples(event->recorders[member], member >= first && member < end, &seen);
     SCOPED_TEXT twin = {0};
-    for (member = first; member < end; member++) {
-        if (event->recorders && event->recorders[member])
-            observe_samples(event, member, &seen);
-        if (!twin.length)
-            twins_find(event, member, &twin);
-    }
+    for (member = first; member < end && !twin.length; member++)
+        twins_find(event, member, &twin);
     seen.twin = twin.length ? text_string(&twin) : NULL;
 
     SCOPED_EXPERIMENT experiment =

@@ -7,14 +7,20 @@ enum {
     SHORTEST_MAPPING_RECORD = 8 + 8 + 24 + 24 + 8 + 8 + 8
 };
 
+/* The kernel's timer is never set shorter, though samples report the period that was asked for. */
+enum {
+    SHORTEST_CLOCK_PERIOD_NS = 10000
+};
+
 struct layout layout_of(const struct perf_event_attr *attr)
 {
     /*
      * Asked for the period, the kernel samples every occurrence of a software event, whatever its
      * fixed period (perf_swevent_event). At period 1 that is right, and gives the amount that
-     * some tracepoints add at once.
+     * some tracepoints add at once. A clock has a timer instead, and newer kernels let a late
+     * sample stand for several periods.
      */
-    bool varies = attr->freq || attr->sample_period == 1;
+    bool varies = attr->freq || attr->sample_period == 1 || attr_is_clock(attr);
     return (struct layout){
         .fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
@@ -22,7 +28,7 @@ struct layout layout_of(const struct perf_event_attr *attr)
         .period = attr->sample_period,
         .tracker_config = attr_companion(attr),
         .timed = attr_is_clock(attr),
-        /* The kernel turns the frequency of a clock into a fixed period. */
+        /* A late sample of a clock does not tell where the missed periods were spent. */
         .weighted = varies && !attr_is_clock(attr),
     };
 }
@@ -32,7 +38,7 @@ void layout_prepare(const struct layout *layout, enum ring_role role, struct per
     attr->sample_id_all = 1;
     attr->watermark = 1;
     if (role == RING_SAMPLES) {
-        attr->sample_type = layout->fields;
+        attr->sample_type = attr->sample_period ? layout->fields : PERF_SAMPLE_TIME;
         attr->wakeup_watermark = 0; /* half of the ring, whatever size it gets */
         return;
     }
@@ -89,6 +95,8 @@ bool layout_decode(const struct layout *layout, const struct perf_event_header *
     sample->time_ns = take_word(&words, true, 0);
     sample->address = take_word(&words, fields & PERF_SAMPLE_ADDR, 0);
     sample->period = take_word(&words, fields & PERF_SAMPLE_PERIOD, layout->period);
+    if (layout->timed && sample->period < SHORTEST_CLOCK_PERIOD_NS)
+        sample->period = SHORTEST_CLOCK_PERIOD_NS;
     chain->count = take_word(&words, fields & PERF_SAMPLE_CALLCHAIN, 0);
     chain->entries = take_words(&words, chain->count);
     sample->weight = take_word(&words, fields & PERF_SAMPLE_WEIGHT, 0);

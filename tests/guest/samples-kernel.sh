@@ -32,4 +32,4 @@ rmdir "$event"
 echo 1000 >/proc/sys/kernel/perf_event_max_sample_rate
 mkdir "$event"
 tell "$PID" getppid 200000
-assert_grep 'throttled' "$event/error"
+assert_grep '^cause: throttled' "$event/error"

@@ -53,6 +53,8 @@ static const struct observed observations[] = {
     SEE("not reopened", "cs", "reopen-failed", "EMFILE", {.reopen_error = EMFILE}),
     SEE("lost", "cs:period=1", "lost-samples", "830 were lost", {.samples = 170, .lost = 830}),
     SEE("throttled", "cs:period=1", "lost-samples", "max_sample_rate is 100000", {.throttles = 3}),
+    SEE("throttled with its group", "cs", "throttled", "stopped it 3 times",
+        {.group_throttles = 3}),
     SEE("unrecorded", "cs:period=1", "lost-samples", "max_sample_bytes", {.unrecorded = 3}),
     SEE("a twin's name stays text", "r3c", "same-encoding", "a\\nb is also type 4 config 0x3c",
         {.twin = "a\nb"}),

@@ -9,7 +9,8 @@ int monitor_init(void);
 
 /* Returns the descriptor of its timer. */
 int retention_init(void);
-/* These two need the registry lock. */
+/* These three need the registry lock. */
+void retention_follow(const struct event *event);
 void retention_schedule(struct event *event);
 void retention_cancel(struct event *event);
 void retention_expire(void);

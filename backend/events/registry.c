@@ -76,6 +76,8 @@ int registry_insert(struct event *event)
             result = -ENOMEM;
         }
     }
+    if (!result)
+        retention_follow(event);
     registry_event_count += !result;
     forget_all_events();
     pthread_mutex_unlock(&registry_lock);

@@ -1,12 +1,20 @@
 #include "monitor.h"
 
+#include "cgroup.h"
 #include "clock.h"
 
 #include <errno.h>
+#include <sys/param.h>
 #include <sys/timerfd.h>
+
+enum {
+    LONGEST_LOOK_PERIOD_SECONDS = 60
+};
 
 static int timer = -1;
 static struct event *queue; /* soonest first */
+/* A refusal has no descriptor to tell of its target's end, so that is looked for. 0 for never. */
+static uint64_t next_look_ns;
 
 int retention_init(void)
 {
@@ -17,7 +25,9 @@ int retention_init(void)
 /* Setting the timer also clears an expiry that has not been read. */
 static void set_timer(void)
 {
-    uint64_t due = queue ? queue->expiry_ns : 0;
+    uint64_t due = next_look_ns;
+    if (queue && (!due || queue->expiry_ns < due))
+        due = queue->expiry_ns;
     const struct itimerspec when = {
         .it_value = {(time_t)(due / NS_PER_SECOND), (long)(due % NS_PER_SECOND)}};
     timerfd_settime(timer, TFD_TIMER_ABSTIME, &when, NULL);
@@ -43,14 +53,43 @@ void retention_cancel(struct event *event)
         set_timer();
 }
 
-/* Refusals go with the last event of a task, or its directory would stay for their sake. */
-static void remove_if_only_refusals(struct target *target, struct removal *removal)
+/* With the registry lock. */
+static bool awaits_look(const struct event *event, const void *unused)
+{
+    (void)unused;
+    return event->error && !event->expiry_ns && !event->removed &&
+           (target_kind_is_task(event->target->kind) || event->target->parent);
+}
+
+void retention_follow(const struct event *event)
+{
+    long seconds = registry_options.retain_seconds;
+    if (seconds < 0 || next_look_ns || !awaits_look(event, NULL))
+        return;
+    seconds = MIN(MAX(seconds, 1), LONGEST_LOOK_PERIOD_SECONDS);
+    next_look_ns = clock_now_ns() + (uint64_t)seconds * NS_PER_SECOND;
+    set_timer();
+}
+
+static bool has_only_refusals(const struct target *target)
 {
     for (const struct event *event = target->events; event; event = event->hh.next)
         if (!event->error)
-            return;
-    while (target->events)
-        registry_unlink(target->events, removal);
+            return false;
+    return true;
+}
+
+static void look_at_target(struct event *refused)
+{
+    struct target *target = refused->target;
+    bool gone = target->parent && cgroup_identify(target->cgroup_path, &(uint64_t){0}) == -ENOENT;
+    pthread_mutex_lock(&registry_lock);
+    target_check_number(target);
+    /* A cgroup may return, and then keeps its refusals for as long as its other events. */
+    if (target->gone || (gone && has_only_refusals(target)))
+        retention_schedule(refused);
+    retention_follow(refused);
+    pthread_mutex_unlock(&registry_lock);
 }
 
 void retention_expire(void)
@@ -61,9 +100,22 @@ void retention_expire(void)
     while (queue && queue->expiry_ns <= now) {
         struct target *target = queue->target;
         registry_unlink(queue, &removal);
-        remove_if_only_refusals(target, &removal);
+        /* Refusals go with the last event, or the directory would stay for their sake. */
+        if (has_only_refusals(target))
+            while (target->events)
+                registry_unlink(target->events, &removal);
     }
+    bool look = next_look_ns && next_look_ns <= now;
+    if (look)
+        next_look_ns = 0;
     set_timer();
     pthread_mutex_unlock(&registry_lock);
     removal_finish(&removal);
+
+    struct event_list refusals = {0};
+    if (look)
+        registry_collect(NULL, awaits_look, NULL, &refusals);
+    for (size_t i = 0; i < refusals.count; i++)
+        look_at_target(refusals.events[i]);
+    event_list_free(&refusals);
 }

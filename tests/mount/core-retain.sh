@@ -22,8 +22,16 @@ assert_between $(($(now_ms) - started)) 1990 1e6 "milliseconds until it was remo
 wait_until not test -e "$PMU/$PID"
 assert_file "$living/count" 3
 
-# So does a refusal, once its process is gone.
+# So does a refusal, once its process, thread or cgroup is gone, though nobody looks at it.
+before=$(descriptors "$DAEMON")
+cgroup_make refused
 workload_start
-refute mkdir "$PMU/$PID/no-such-event"
+refute mkdir "$PMU/$PID/no-such-event" "$PMU/thread/$PID/no-such-event" "$living:bad" \
+    "$CGROUP_TARGET/no-such-event"
+assert_eq "$(descriptors "$DAEMON")" $((before + 2)) "descriptors with refusals"
 workload_end "$PID"
+rmdir "$CGROUP"
+wait_until prints "$before" descriptors "$DAEMON"
+wait_until not test -e "$CGROUP_TARGET"
 wait_until not test -e "$PMU/$PID"
+assert_eq "$(rows "$PMU/stat" | cut -f 2 | xargs)" "$WATCH $WATCH:bad" "events left"

@@ -25,7 +25,7 @@ echo in | "$example" sh -c 'cat; echo "$1"; exit 7' - 'two  words *' >output 2>s
 assert_eq $status 7 status
 assert_file output 'in
 two  words *'
-assert_grep '^ +[1-9][0-9,]+ .*@os:onexec/page-faults$' summary
+assert_grep '^ +[1-9][0-9,]+ .* page-faults:onexec$' summary
 
 refute "$example" no-such-command 2>errors
 assert_grep 'not found' errors
@@ -33,12 +33,18 @@ refute env EVENTS=msr/tsc/ "$example" true 2>errors
 assert_grep 'pmufs explain' errors
 assert_eq "$(rows "$PMU/stat")" '' "events left"
 
+# An ordinary user gets the numbers that they may have.
+daemon_stop
+daemon_start -o allow_other
+cp "$example" .
+as-user 1000 sh count-command true 2>summary
+assert_grep '^ +[1-9][0-9,]+ .* page-faults:onexec$' summary
+
 # A caller who gets no directory at all is told why, and the command does not run.
 daemon_stop
 daemon_start -o allow_other,max_events=1
 workload_start as-user 1000
 as-user 1000 mkdir "$PMU/$PID/page-faults"
-cp "$example" .
 refute as-user 1000 sh count-command echo ran >output 2>errors
 assert_grep '^cause: quota' errors
 assert_file output ''

@@ -178,7 +178,12 @@ int command_explain(int argc, char **argv)
         return complain("cannot read the host tree '", question.root ? question.root : "/",
                         text_string(&reason));
     }
-    status = answer(host, &question);
+    if (question.root && !host_has(host, "proc") && !host_has(host, "sys"))
+        status =
+            complain("'", question.root,
+                     "' has neither proc nor sys; name the directory that pmufs snapshot made");
+    else
+        status = answer(host, &question);
     host_close(host);
     return status;
 }

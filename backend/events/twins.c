@@ -35,8 +35,10 @@ static struct encoding_key key_of(const struct event *event, size_t member)
         .period = attr->sample_period,
         .flags = (uint64_t)attr->exclude_user | (uint64_t)attr->exclude_kernel << 1 |
                  (uint64_t)attr->freq << 2 | (uint64_t)attr->precise_ip << 3 |
-                 (uint64_t)attr->pinned << 5 | (uint64_t)event->spec->variant_count << 6 |
-                 (uint64_t)attr->sample_type << 32,
+                 (uint64_t)attr->pinned << 5 | (uint64_t)attr->exclude_hv << 6 |
+                 (uint64_t)attr->exclude_host << 7 | (uint64_t)attr->exclude_guest << 8 |
+                 (uint64_t)event->spec->nofork << 9 | (uint64_t)event->spec->onexec << 10 |
+                 (uint64_t)event->spec->variant_count << 11 | (uint64_t)attr->sample_type << 32,
     };
 }
 

@@ -128,7 +128,8 @@ struct pmu_search {
 
 bool is_core_pmu_name(const char *name)
 {
-    return strncasecmp(name, "cpu", 3) == 0 || strncasecmp(name, "armv", 4) == 0;
+    return strcasecmp(name, "cpu") == 0 || strncasecmp(name, "cpu_", 4) == 0 ||
+           strncasecmp(name, "armv", 4) == 0;
 }
 
 static int note_pmu(void *context, const char *name)

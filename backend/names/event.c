@@ -66,6 +66,12 @@ static bool excludes_anything(const struct perf_event_attr *attr)
     return attr->exclude_user || attr->exclude_kernel || attr->exclude_guest || attr->exclude_host;
 }
 
+static bool is_counted_by_kernel(const struct perf_event_attr *attr)
+{
+    return attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT ||
+           attr->type == PERF_TYPE_BREAKPOINT;
+}
+
 static int check_modes(struct request *request, const struct event *event, bool never_filters)
 {
     const struct encoding *encoding = event->encodings;
@@ -91,6 +97,17 @@ static int check_modes(struct request *request, const struct event *event, bool 
                         event->resolved),
              .fix = "for the time in one mode, read utime or stime in /proc/PID/stat",
              .source = "Linux, task_clock_event_update and cpu_clock_event_update");
+    if (attr->type == PERF_TYPE_TRACEPOINT && event->fires_in_user_mode && attr->exclude_user)
+        NOTE(request, .cause = "mode-ignored",
+             .why = say(request, "%s counts every hit, also with :k.", event->resolved),
+             .fix = "drop :k", .source = "Linux, perf_tp_event_match");
+    if (is_counted_by_kernel(attr) && (attr->exclude_guest || attr->exclude_host))
+        NOTE(request, .cause = "mode-ignored",
+             .why = say(request,
+                        "Only a hardware PMU tells the host from its guests, so %s counts the "
+                        "same with :mg or :mh as without.",
+                        event->resolved),
+             .fix = "drop :mg and :mh", .source = "Linux, perf_exclude_event");
     return 0;
 }
 

@@ -25,6 +25,8 @@ static const char *respell_terms(struct request *request, const char *event)
             modifiers = say(request, "%s:tag=%s", modifiers, term.value);
         else if (same_word(term.key, "period") || same_word(term.key, "freq"))
             modifiers = say(request, "%s:%s", modifiers, word);
+        else if (same_word(word, "call-graph=fp"))
+            modifiers = say(request, "%s:stack", modifiers);
         else if (*word)
             words_add(request, &kept, word);
     }

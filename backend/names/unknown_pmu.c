@@ -1,6 +1,7 @@
 #include "unknown.h"
 
 #include "files.h"
+#include "generic.h"
 #include "host_facts.h"
 #include "nearest.h"
 #include "pmus.h"
@@ -93,7 +94,10 @@ int unknown_pmu(struct request *request, const char *pmu, const char *rest)
     if (!meant.count)
         meant = nearest_names(request, &kinds, kind);
     const char *fix = describe_kinds(request, &pmus, &meant);
-    if (!meant.count) {
+    if (generic_find(request, pmu, &(struct generic){0})) {
+        fix = say(request, "%s is an event, and its modifiers follow one colon: %s:%s", pmu, pmu,
+                  rest);
+    } else if (!meant.count) {
         struct tracefs tracefs = tracefs_find(request);
         if (words_find(&tracefs.subsystems, pmu))
             fix = say(request, "a tracepoint has one colon: %s:%s", pmu, rest);

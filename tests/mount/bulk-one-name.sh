@@ -55,3 +55,7 @@ rmdir faults
 assert_cause page-faults same-encoding
 rmdir faults:tag=again
 refute_grep same-encoding page-faults/error
+for name in faults:nofork faults:onexec faults:mg; do
+    mkdir $name
+    refute_grep same-encoding $name/error
+done

@@ -54,9 +54,14 @@ explain 0 --root "$hosts/sapphire-rapids" TOPDOWN:BAD_SPEC_SLOTS
 assert_field out config 0x4a4
 
 # A recorded tree asks no kernel, and may lack every file.
-mkdir empty
+mkdir -p empty/proc
 assert deny-perf 1 pmufs explain --root empty page-faults >out
 assert_field out errno 0
+
+# An event whose name starts as a core PMU's does is not blamed on the PMU.
+explain 1 cpu-clock::u
+assert_grep '^fix: .*: cpu-clock:u$' out
+refute_grep no-pmu out
 
 # Two files typed in a Windows editor are enough for a native name.
 mkdir -p typed/proc/sys/kernel
@@ -100,6 +105,7 @@ faulty "'EWRONG' is not an errno" --root empty --errno EWRONG cs
 faulty "'0' is not an errno" --root empty --errno 0 cs
 faulty '--errno needs --root' --errno EINVAL cs
 faulty "'nowhere': No such file" --root nowhere cs
+faulty "'.' has neither proc nor sys" --root . cs
 faulty "'out': Not a directory" --root out cs
 assert_errno ENOSPC sh -c 'pmufs explain cs >/dev/full'
 

@@ -210,6 +210,7 @@ static void perfs_spellings_become_directory_names(void **state)
     assert_directory_name("cpu/event=0x3c,umask=0/upp", "cpu::event=0x3c,umask=0:upp");
     assert_directory_name("cpu/event=0x3c,name=mine,period=9/",
                           "cpu::event=0x3c:tag=mine:period=9");
+    assert_directory_name("cpu-clock/freq=99,call-graph=fp/", "cpu-clock:freq=99:stack");
     assert_directory_name("cycles/period=1000/u", "cycles:period=1000:u");
     assert_directory_name("mem:0x1000/8:w", "mem:0x1000:w:len=8");
     assert_directory_name("{cycles,instructions}:u", "cycles:u+instructions:u");

@@ -123,6 +123,14 @@ static void modes_that_cannot_work_are_noted(void **state)
     assert_no_note("cs:k");
     assert_noted("task-clock:u", "mode-ignored");
     assert_no_note("cpu-clock:u:freq=99");
+    assert_noted("page-faults:mg", "mode-ignored");
+    assert_noted("mem:0x1000:w:mh", "mode-ignored");
+    assert_no_note("page-faults:mg:mh");
+    assert_no_note("cycles:mg");
+    put_tracepoints();
+    assert_noted("syscalls:sys_enter_write:k", "mode-ignored");
+    assert_no_note("syscalls:sys_enter_write:u");
+    assert_no_note("sched:sched_switch:k");
 }
 
 static void only_members_with_no_mode_are_restricted(void **state)

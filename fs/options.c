@@ -75,6 +75,17 @@ static bool parse_readers(const char *name)
     return options.has_readers;
 }
 
+/* Options of FUSE and of mount that would give a mount of no use. */
+static const struct {
+    const char *name;
+    const char *advice;
+} refused_options[] = {
+    {"allow_root", "run pmufs as root, with allow_other"},
+    {"default_permissions", "drop it, since pmufs checks each caller's rights itself"},
+    {"max_read", "drop it"},
+    {"ro", "drop it, since events are made with mkdir"},
+};
+
 static bool parse_option(const char *option)
 {
     size_t length = strcspn(option, "=");
@@ -99,9 +110,12 @@ static bool parse_option(const char *option)
     if (strcasecmp(option, "allow_other") == 0) {
         options.registry.shared = true;
         option = name;
-    } else if (strcmp(name, "allow_root") == 0) {
-        log_error("option allow_root is not supported; run pmufs as root, with allow_other");
-        return false;
+    }
+    for (size_t i = 0; i < ARRAY_LENGTH(refused_options); i++) {
+        if (strcmp(name, refused_options[i].name) == 0) {
+            log_error("option %s is not supported; %s", name, refused_options[i].advice);
+            return false;
+        }
     }
     return !fuse_opt_add_arg(&options.fuse, "-o") && !fuse_opt_add_arg(&options.fuse, option);
 }
@@ -129,9 +143,24 @@ static bool name_mount(const char *source)
     return added;
 }
 
+/* What people try as a subcommand must not leave a daemon on a new directory of that name. */
+static bool is_guessed_command(const char *word)
+{
+    static const char *const guesses[] = {
+        "explain", "help", "list",   "ls",   "mount", "record", "report",  "snapshot",
+        "start",   "stat", "status", "stop", "top",   "umount", "unmount", "version"};
+    for (size_t i = 0; i < ARRAY_LENGTH(guesses); i++)
+        if (strcasecmp(word, guesses[i]) == 0)
+            return access(word, F_OK) && errno == ENOENT;
+    return false;
+}
+
 static int check_combination(void)
 {
-    if (options.registry.shared && geteuid() != 0)
+    if (is_guessed_command(options.mount_point))
+        log_error("no command \"%s\" here; see pmufs --help, or write ./%s to mount there",
+                  options.mount_point, options.mount_point);
+    else if (options.registry.shared && geteuid() != 0)
         log_error("allow_other needs root, to act with each user's rights; use sudo, or drop it");
     else if (options.has_readers && !options.registry.shared)
         log_error("readers cannot enter a private mount; add the option allow_other");
@@ -169,7 +198,7 @@ int options_parse(int argc, char **argv)
             log_error("-o needs a list of options; see pmufs --help");
             return EXIT_USAGE;
         default:
-            if (optopt)
+            if (optopt && !strchr("fhV", optopt))
                 log_error("unknown option -%c; see pmufs --help", optopt);
             else
                 log_error("unknown option %s; see pmufs --help", argv[optind - 1]);

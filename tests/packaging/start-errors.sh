@@ -29,6 +29,14 @@ refuses 2 '' --help pmufs one two three
 for option in keep=many keep=-1 keep= keep retain=soon max_events=1x max_events=99999999999999999999; do
     refuses 2 "${option%%=*}" 'number|--help' pmufs -o $option "$PMU"
 done
+refuses 2 --version=1 --help pmufs --version=1
+for option in ro max_read=4096 default_permissions allow_root; do
+    refuses 2 "${option%%=*}" 'drop it|allow_other' pmufs -o $option "$PMU"
+done
+for word in help LIST; do
+    refuses 2 "no command \"$word\"" "./$word" pmufs $word
+    refute test -e $word
+done
 refuses 2 nonesuch 'groupadd|sysusers' pmufs -o allow_other,readers=nonesuch "$PMU"
 refuses 2 readers allow_other pmufs -o readers=root "$PMU"
 refute test -e "$PMU"

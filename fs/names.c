@@ -113,6 +113,29 @@ static int make_event(fuse_req_t request, struct caller *caller, struct node *di
     return result;
 }
 
+static void write_path(const struct node *directory, struct text *out)
+{
+    const struct node *written = node_from_id(FUSE_ROOT_ID);
+    while (written != directory) {
+        const struct node *next = directory;
+        while (next->parent != written)
+            next = next->parent;
+        text_printf(out, "%s/", next->name);
+        written = next;
+    }
+}
+
+static int refuse_mkdir(const struct caller *caller, const struct node *directory, const char *name)
+{
+    /* mkdir -p on a number: the lookup before this one has explained what is missing. */
+    if (!directory->is.target && !name[strspn(name, "0123456789 \t\r\n")])
+        return -ENOENT;
+    SCOPED_TEXT path = {0};
+    write_path(directory, &path);
+    text_add(&path, name);
+    return report_misplaced_mkdir(caller, text_string(&path));
+}
+
 void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
     (void)mode;
@@ -121,13 +144,10 @@ void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mo
         return;
     struct node *directory = node_from_id(parent);
     int result = tree_check(&caller, directory);
-    if (!result && directory->is.kind == NODE_TARGET) {
+    if (!result && directory->is.kind == NODE_TARGET)
         result = make_event(request, &caller, directory, name);
-    } else if (!result) {
-        /* mkdir -p on a number: the lookup before this one has explained what is missing. */
-        bool is_number = !directory->is.target && !name[strspn(name, "0123456789")];
-        result = is_number ? -ENOENT : report_misplaced_mkdir(&caller, name);
-    }
+    else if (!result)
+        result = refuse_mkdir(&caller, directory, name);
     if (result)
         fuse_reply_err(request, -result);
 }

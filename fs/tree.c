@@ -74,7 +74,7 @@ static int resolve_in_root(const struct caller *caller, const char *name, struct
 {
     for (size_t i = 0; i < ARRAY_LENGTH(fixed_entries); i++) {
         const struct fixed_entry *entry = &fixed_entries[i];
-        if (strcmp(entry->name, name) == 0) {
+        if (strcasecmp(entry->name, name) == 0) {
             *out = (struct meaning){.kind = entry->kind};
             return entry->kind == NODE_TARGET ? resolve_target(caller, entry->target, "", out) : 0;
         }

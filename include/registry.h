@@ -98,4 +98,4 @@ void event_release_recorder(struct event *event);
 /* Explains, in the caller's `error` file, why they cannot open or read one more file. */
 void report_quota(const struct caller *caller, enum resource resource, const char *file);
 /* Likewise, that this is no place for a mkdir. Returns the -errno for it. */
-int report_misplaced_mkdir(const struct caller *caller, const char *name);
+int report_misplaced_mkdir(const struct caller *caller, const char *path);

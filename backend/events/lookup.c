@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include "cgroup.h"
+#include "missing.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -116,12 +117,18 @@ bool target_has_vanished(struct target *target)
     return !kept && !is_alive(target);
 }
 
-/* Only as the kernel writes them, so that a target has one name. Returns -1 for anything else. */
+static const char *skip_space(const char *string)
+{
+    return string + strspn(string, " \t\r\n");
+}
+
+/* As the kernel writes them, or padded as by ps or a CRLF file. Returns -1 for anything else. */
 static int parse_number(const char *name, const char **rest)
 {
     char *end = NULL;
+    name = skip_space(name);
     long number = strtol(name, &end, 10);
-    *rest = end;
+    *rest = *skip_space(end) ? end : "";
     bool plain = isdigit((unsigned char)name[0]) && (name[0] != '0' || end == name + 1);
     return plain && number <= INT_MAX ? (int)number : -1;
 }
@@ -130,32 +137,6 @@ static const char *directory_name(const struct target *target)
 {
     const char *slash = strrchr(target->key, '/');
     return slash ? slash + 1 : target->key;
-}
-
-static void report_missing(const struct caller *caller, const struct target *target)
-{
-    SCOPED_TEXT evidence = {0};
-    SCOPED_TEXT fix = {0};
-    if (target->kind == TARGET_CPU) {
-        text_printf(&evidence, "CPU %d is not in /sys/devices/system/cpu/present", target->number);
-        text_add(&fix, "use a CPU from that list, or the system target");
-    } else if (target->kind == TARGET_CGROUP) {
-        text_printf(&evidence, "no directory %s below a cgroup v2 mount", target->cgroup_path);
-        text_add(&fix, "take the path from the 0:: line of /proc/PID/cgroup");
-    } else if (task_exists(target->number)) {
-        text_printf(&evidence, "%d is a thread of another process", target->number);
-        text_printf(&fix, "use thread/%d for that thread alone, or the Tgid in /proc/%d/status",
-                    target->number, target->number);
-    } else {
-        text_printf(&evidence, "no task %d in the daemon's pid namespace", target->number);
-        text_add(&fix, "check the number; to count a short command, start it with :onexec");
-    }
-    report_finding(&caller->user, target, NULL, ENOENT,
-                   (struct finding){.cause = "no-such-target",
-                                    .why = "A target exists only while what it measures does.",
-                                    .evidence = text_string(&evidence),
-                                    .fix = text_string(&fix),
-                                    .source = "pmufs(5)"});
 }
 
 /* Hands the reference on if the target exists for the caller, and else drops it. */
@@ -170,7 +151,7 @@ static int admit(const struct caller *caller, struct target *target, struct targ
     /* A cgroup's directory is also asked for the name of each event that is about to be made. */
     if (!target->generation &&
         (!target->parent || !spec_is_event_name(registry_host(), directory_name(target))))
-        report_missing(caller, target);
+        report_missing_target(caller, target);
     target_put(target);
     return -ENOENT;
 }
@@ -201,8 +182,10 @@ int target_find(const struct caller *caller, enum target_kind kind, const char *
     bool numbered = kind != TARGET_SYSTEM && kind != TARGET_CGROUP;
     const char *suffix = "";
     int number = numbered ? parse_number(name, &suffix) : 0;
-    if (number < target_kind_is_task(kind) || (*suffix && *suffix != '~'))
+    if (number < target_kind_is_task(kind) || (*suffix && *suffix != '~')) {
+        report_bad_number(caller, kind, path_prefixes[kind], name);
         return -ENOENT;
+    }
     SCOPED_TEXT path = {0};
     text_add(&path, path_prefixes[kind]);
     if (numbered)
@@ -223,6 +206,8 @@ int target_find_child(const struct caller *caller, struct target *parent, const 
 {
     bool escaped = name[0] == '_';
     const char *child = name + escaped;
+    if (parent->kind != TARGET_CGROUP)
+        report_if_pmu(caller, parent, name);
     if (parent->kind != TARGET_CGROUP || !*child || !strcmp(child, ".") || !strcmp(child, ".."))
         return -ENOENT;
     SCOPED_TEXT path = {0};
@@ -243,6 +228,7 @@ int target_find_child(const struct caller *caller, struct target *parent, const 
         escaped ==
             (child[0] == '_' || reserved(child) || spec_is_event_name(registry_host(), child)))
         return result;
+    report_misspelt_cgroup(caller, target, escaped ? "" : "_", child);
     target_put(target);
     return -ENOENT;
 }

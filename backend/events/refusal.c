@@ -43,9 +43,9 @@ void report_quota(const struct caller *caller, enum resource resource, const cha
                    (struct failure){EDQUOT, STEP_QUOTA, .resource = resource});
 }
 
-int report_misplaced_mkdir(const struct caller *caller, const char *name)
+int report_misplaced_mkdir(const struct caller *caller, const char *path)
 {
-    report_finding(&caller->user, NULL, name, EPERM,
+    report_finding(&caller->user, NULL, path, EPERM,
                    (struct finding){.cause = "no-such-target",
                                     .why = "An event is made inside the directory of a target.",
                                     .evidence = "the parent directory is not a target",

@@ -42,6 +42,35 @@ assert_file counts 12
 # What is not a process is not a target.
 workload_start
 workload_end "$PID"
-for name in "$PID" 0 -1 99999999999999999999 "0$$" "$$x"; do
+for name in "$PID" 0 -1 99999999999999999999 "0$$" "$$x" "$$ $$" thread/0 cpu/0-1; do
     assert_errno ENOENT mkdir "$PMU/$name/page-faults"
+    assert_cause "$PMU" no-such-target
+    assert_field "$PMU/error" path "$name"
 done
+
+# What a shell prompt looks for does not replace the latest refusal.
+for name in .git HEAD .Trash-1000 "$$/.git" "$$/HEAD"; do
+    refute test -e "$PMU/$name"
+done
+assert_field "$PMU/error" path cpu/0-1
+
+# perf's spelling ends at its first slash.
+for pmu in cpu software; do
+    assert_errno ENOENT mkdir "$PMU/$$/$pmu/config=2/"
+    assert_grep "^fix: write $pmu::EVENT" "$PMU/error"
+done
+
+# A number means the same as ps pads it, or as a CRLF file gives it.
+workload_start
+padded=$PMU/$(printf '  %d\r' "$PID")
+mkdir "$padded/$WATCH"
+tell "$PID" write 7
+assert_file "$PMU/$PID/$WATCH/count" 7
+assert_errno EEXIST mkdir "$PMU/$PID/$WATCH"
+assert_errno EPERM mkdir "$PMU/$PID/$WATCH/faults"
+assert_field "$PMU/error" path "$PID/$WATCH/faults"
+rmdir "$PMU/$PID/$WATCH"
+mkdir "$padded/$WATCH" "$PMU/CPU/0/cs"
+assert_file "$PMU/$PID/$WATCH/count" 0
+rmdir "$padded" "$PMU/cpu/0/cs"
+refute test -e "$PMU/$PID/$WATCH"

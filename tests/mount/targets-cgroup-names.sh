@@ -26,6 +26,13 @@ assert_eq "$(subdirectories "$CGROUP_TARGET/..")" top
 for name in _plain _unused _x x _ _. _.. cgroup.procs page-faults; do
     refute test -e "$CGROUP_TARGET/$name"
 done
+mkdir rdb
+for pair in rdb:_rdb _plain:plain; do
+    assert_errno ENOENT mkdir "$CGROUP_TARGET/${pair%:*}/cs"
+    assert_grep "^fix: write cgroup/.*top/${pair#*:}\$" "$PMU/error"
+done
+assert_errno ENOENT mkdir "$CGROUP_TARGET/_x/cs"
+assert_grep '^fix: .*with one more' "$PMU/error"
 assert test -f "$CGROUP_TARGET/stat"
 mkdir "$CGROUP_TARGET/page-faults"
 assert_field "$CGROUP_TARGET/page-faults/info" state counting

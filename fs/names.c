@@ -128,7 +128,8 @@ static void write_path(const struct node *directory, struct text *out)
 static int refuse_mkdir(const struct caller *caller, const struct node *directory, const char *name)
 {
     /* mkdir -p on a number: the lookup before this one has explained what is missing. */
-    if (!directory->is.target && !name[strspn(name, "0123456789 \t\r\n")])
+    if (!directory->is.target && strpbrk(name, "0123456789") &&
+        !name[strspn(name, "0123456789" NUMBER_PADDING)])
         return -ENOENT;
     SCOPED_TEXT path = {0};
     write_path(directory, &path);

@@ -119,6 +119,14 @@ static bool has_vanished(const struct meaning *meaning)
                                target_has_vanished(meaning->target));
 }
 
+/* One for each mix of letter case, or each padding of a number. */
+static bool has_endless_spellings(const struct node *node)
+{
+    return node->is.kind == NODE_CATALOGUE_ENTRY ||
+           (node->is.kind == NODE_TARGET && node->parent->is.kind != NODE_TARGET &&
+            strpbrk(node->name, NUMBER_PADDING));
+}
+
 /*
  * The kernel would keep the names of dead processes and expired events until memory runs short.
  * Telling it to drop one waits for the parent's lock, so this runs on a thread of its own.
@@ -137,8 +145,7 @@ static void *prune(void *unused)
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         struct node *node = nodes[i];
-        /* These have a spelling for each mix of letter case, so there is no end to them. */
-        bool endless = node->is.kind == NODE_CATALOGUE_ENTRY;
+        bool endless = has_endless_spellings(node);
         if (!endless && !has_vanished(&node->is))
             kept++;
         else if (endless || node->is.kind == NODE_TARGET || node->is.kind == NODE_EVENT)

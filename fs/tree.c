@@ -90,7 +90,8 @@ static int resolve_in_target(const struct caller *caller, const struct node *dir
     int result = event_find(caller, directory->is.target, name, &event);
     /* mkdir -p ahead of a cgroup leaves a refused event, which must not hide that cgroup later. */
     if (result || !event_spec(event))
-        result = target_find_child(caller, directory->is.target, name, file_is_in_targets, &child);
+        result = target_find_child(caller, directory->is.target, name, file_is_in_targets, !event,
+                                   &child);
     if (child) {
         *out = (struct meaning){.kind = NODE_TARGET, .target = child};
         if (event) {

@@ -72,10 +72,9 @@ struct observation {
     int reopen_error;       /* positive errno of a failed reopening on a CPU or cgroup */
     uint64_t samples;
     uint64_t lost;
-    uint64_t throttles;
-    uint64_t group_throttles; /* of any member of its group, itself included */
-    uint64_t unrecorded;      /* delivered, but beyond the memory allowed for profiles or symbols */
-    const char *twin;         /* another name on the target with the same encoding */
+    uint64_t throttles;  /* of its whole group: newer kernels do not tell of which member */
+    uint64_t unrecorded; /* delivered, but beyond the memory allowed for profiles or symbols */
+    const char *twin;    /* another name on the target with the same encoding */
 };
 
 void diagnose_observed(const struct attempt *attempt, const struct observation *seen,

@@ -32,15 +32,21 @@ int caller_process(const struct caller *caller);
 
 typedef int (*name_visitor)(void *context, const char *name);
 
+/* What may stand around the number of a target. */
+#define NUMBER_PADDING " \t\r\n"
+
 /*
  * Finds a target by the name of its directory, and takes a reference. The name is "" for `system`
  * and for the top cgroup. -ENOENT if it does not exist for this caller.
  */
 int target_find(const struct caller *caller, enum target_kind kind, const char *name,
                 struct target **out);
-/* `reserved` tells the names of a target's files, which a child cgroup cannot have. */
+/*
+ * `reserved` tells the names of a target's files, which a child cgroup cannot have. With `explain`,
+ * a failure may become the caller's latest refusal.
+ */
 int target_find_child(const struct caller *caller, struct target *parent, const char *name,
-                      bool (*reserved)(const char *name), struct target **out);
+                      bool (*reserved)(const char *name), bool explain, struct target **out);
 void target_get(struct target *target);
 void target_put(struct target *target);
 /* 0 while its number means this target, and N once it is NUMBER~N. */

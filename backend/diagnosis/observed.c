@@ -167,7 +167,7 @@ static void note_throttled(const struct attempt *attempt, const struct observati
         .fix = "Sample less often, or take the count from a separate event that does not sample.",
         .source = "__perf_event_account_interrupt in kernel/events/core.c",
     };
-    draft_quote(&draft, "the kernel stopped it %" PRIu64 " times", seen->group_throttles);
+    draft_quote(&draft, "the kernel stopped it %" PRIu64 " times", seen->throttles);
     quote_sysctl(attempt->host, "perf_event_max_sample_rate", &draft);
     draft_file(&draft, findings);
 }
@@ -208,9 +208,9 @@ void diagnose_observed(const struct attempt *attempt, const struct observation *
         note_offline(seen, findings);
     if (seen->reopen_error)
         note_not_reopened(seen, findings);
-    if (seen->lost || seen->throttles || seen->unrecorded)
+    if (seen->lost || (seen->throttles && seen->samples) || seen->unrecorded)
         note_lost(attempt, seen, findings);
-    if (seen->group_throttles)
+    if (seen->throttles)
         note_throttled(attempt, seen, findings);
     if (seen->twin)
         note_twin(attempt, seen, findings);

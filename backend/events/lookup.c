@@ -119,7 +119,7 @@ bool target_has_vanished(struct target *target)
 
 static const char *skip_space(const char *string)
 {
-    return string + strspn(string, " \t\r\n");
+    return string + strspn(string, NUMBER_PADDING);
 }
 
 /* As the kernel writes them, or padded as by ps or a CRLF file. Returns -1 for anything else. */
@@ -140,7 +140,8 @@ static const char *directory_name(const struct target *target)
 }
 
 /* Hands the reference on if the target exists for the caller, and else drops it. */
-static int admit(const struct caller *caller, struct target *target, struct target **out)
+static int admit(const struct caller *caller, struct target *target, bool explain,
+                 struct target **out)
 {
     if (!target)
         return -ENOMEM;
@@ -149,7 +150,7 @@ static int admit(const struct caller *caller, struct target *target, struct targ
         return 0;
     }
     /* A cgroup's directory is also asked for the name of each event that is about to be made. */
-    if (!target->generation &&
+    if (explain && !target->generation &&
         (!target->parent || !spec_is_event_name(registry_host(), directory_name(target))))
         report_missing_target(caller, target);
     target_put(target);
@@ -198,15 +199,15 @@ int target_find(const struct caller *caller, enum target_kind kind, const char *
                                 ? find_by_number(&path, kind, number, suffix)
                                 : obtain(&path, kind, 0, NULL, kind == TARGET_CGROUP ? "." : NULL);
     pthread_mutex_unlock(&registry_lock);
-    return !target && *suffix && !path.error ? -ENOENT : admit(caller, target, out);
+    return !target && *suffix && !path.error ? -ENOENT : admit(caller, target, true, out);
 }
 
 int target_find_child(const struct caller *caller, struct target *parent, const char *name,
-                      bool (*reserved)(const char *name), struct target **out)
+                      bool (*reserved)(const char *name), bool explain, struct target **out)
 {
     bool escaped = name[0] == '_';
     const char *child = name + escaped;
-    if (parent->kind != TARGET_CGROUP)
+    if (explain && parent->kind != TARGET_CGROUP)
         report_if_pmu(caller, parent, name);
     if (parent->kind != TARGET_CGROUP || !*child || !strcmp(child, ".") || !strcmp(child, ".."))
         return -ENOENT;
@@ -223,12 +224,13 @@ int target_find_child(const struct caller *caller, struct target *parent, const 
     struct target *target = obtain(&path, TARGET_CGROUP, 0, parent, text_string(&cgroup_path));
     bool named_before = target && has_events(NULL, target);
     pthread_mutex_unlock(&registry_lock);
-    int result = admit(caller, target, out);
+    int result = admit(caller, target, explain, out);
     if (result || named_before ||
         escaped ==
             (child[0] == '_' || reserved(child) || spec_is_event_name(registry_host(), child)))
         return result;
-    report_misspelt_cgroup(caller, target, escaped ? "" : "_", child);
+    if (explain)
+        report_misspelt_cgroup(caller, target, escaped ? "" : "_", child);
     target_put(target);
     return -ENOENT;
 }

@@ -2,6 +2,7 @@
 
 #include "host_facts.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 static void report(const struct caller *caller, const struct target *target, const char *name,
@@ -43,7 +44,8 @@ void report_bad_number(const struct caller *caller, enum target_kind kind, const
                        const char *name)
 {
     /* Shell prompts and file managers look for .git, HEAD and the like wherever they are. */
-    if (name[0] == '.' || !strpbrk(name, "0123456789"))
+    if (name[0] == '.' || !strpbrk(name, "0123456789") ||
+        (kind == TARGET_PROCESS && isalpha((unsigned char)name[0])))
         return;
     SCOPED_TEXT path = {0};
     SCOPED_TEXT evidence = {0};
@@ -73,7 +75,9 @@ void report_misspelt_cgroup(const struct caller *caller, const struct target *ta
 
 void report_if_pmu(const struct caller *caller, const struct target *target, const char *name)
 {
-    if (!is_core_pmu_name(name) && !host_has(registry_host(), HOST_PMUS "/%s", name))
+    /* perf's users write cpu/ also where there is no such PMU. */
+    if (strpbrk(name, ":+") ||
+        (strcmp(name, "cpu") != 0 && !host_has(registry_host(), HOST_PMUS "/%s", name)))
         return;
     SCOPED_TEXT evidence = {0};
     SCOPED_TEXT fix = {0};

@@ -79,14 +79,21 @@ static bool has_only_refusals(const struct target *target)
     return true;
 }
 
+/* With the registry lock. A cgroup may return, so it keeps its refusals beside its other events. */
+static bool refusals_are_outdated(struct target *target)
+{
+    if (target->kind == TARGET_CGROUP)
+        return has_only_refusals(target) &&
+               cgroup_identify(target->cgroup_path, &(uint64_t){0}) == -ENOENT;
+    target_check_number(target);
+    /* The refusal may have been that the task could not be held. */
+    return target->gone || (target->handle < 0 && !task_exists(target->number));
+}
+
 static void look_at_target(struct event *refused)
 {
-    struct target *target = refused->target;
-    bool gone = target->parent && cgroup_identify(target->cgroup_path, &(uint64_t){0}) == -ENOENT;
     pthread_mutex_lock(&registry_lock);
-    target_check_number(target);
-    /* A cgroup may return, and then keeps its refusals for as long as its other events. */
-    if (target->gone || (gone && has_only_refusals(target)))
+    if (refusals_are_outdated(refused->target))
         retention_schedule(refused);
     retention_follow(refused);
     pthread_mutex_unlock(&registry_lock);
@@ -98,8 +105,14 @@ void retention_expire(void)
     uint64_t now = clock_now_ns();
     pthread_mutex_lock(&registry_lock);
     while (queue && queue->expiry_ns <= now) {
-        struct target *target = queue->target;
-        registry_unlink(queue, &removal);
+        struct event *event = queue;
+        struct target *target = event->target;
+        if (event->error && target->kind == TARGET_CGROUP && !refusals_are_outdated(target)) {
+            retention_cancel(event);
+            retention_follow(event);
+            continue;
+        }
+        registry_unlink(event, &removal);
         /* Refusals go with the last event, or the directory would stay for their sake. */
         if (has_only_refusals(target))
             while (target->events)

@@ -77,12 +77,11 @@ static void observe_samples(struct recorder *recorder, bool own, struct observat
 {
     struct sample_totals totals;
     recorder_totals(recorder, &totals);
-    seen->group_throttles += totals.throttles;
+    seen->throttles += totals.throttles;
     if (!own)
         return;
     seen->samples += totals.samples;
     seen->lost += totals.lost;
-    seen->throttles += totals.throttles;
     seen->unrecorded += totals.unrecorded;
 }
 

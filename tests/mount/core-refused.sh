@@ -49,7 +49,7 @@ for name in "$PID" 0 -1 99999999999999999999 "0$$" "$$x" "$$ $$" thread/0 cpu/0-
 done
 
 # What a shell prompt looks for does not replace the latest refusal.
-for name in .git HEAD .Trash-1000 "$$/.git" "$$/HEAD"; do
+for name in .git HEAD .Trash-1000 libc.so.6 "$$/.git" "$$/HEAD" "$$/cpu_cycles" "$$/cpu_core::cycles"; do
     refute test -e "$PMU/$name"
 done
 assert_field "$PMU/error" path cpu/0-1
@@ -59,6 +59,12 @@ for pmu in cpu software; do
     assert_errno ENOENT mkdir "$PMU/$$/$pmu/config=2/"
     assert_grep "^fix: write $pmu::EVENT" "$PMU/error"
 done
+
+# Nor does a look at a refused event that is named as a PMU is.
+assert_errno EINVAL mkdir "$PMU/$$/software"
+assert_errno EPERM mkdir "$PMU/ "
+assert test -e "$PMU/$$/software/error"
+assert_field "$PMU/error" errno '1 EPERM'
 
 # A number means the same as ps pads it, or as a CRLF file gives it.
 workload_start

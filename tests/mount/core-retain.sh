@@ -35,3 +35,17 @@ wait_until prints "$before" descriptors "$DAEMON"
 wait_until not test -e "$CGROUP_TARGET"
 wait_until not test -e "$PMU/$PID"
 assert_eq "$(rows "$PMU/stat" | cut -f 2 | xargs)" "$WATCH $WATCH:bad" "events left"
+
+# Also where the process went during the mkdir.
+fleeting 300 "$PMU" page-faults keep >/dev/null
+wait_until prints "$WATCH $WATCH:bad" sh -c "grep -v '^#' '$PMU/stat' | cut -f 2 | xargs"
+
+# A cgroup that is back in time keeps its refusals.
+mkdir "$CGROUP"
+refute mkdir "$CGROUP_TARGET/no-such-event"
+rmdir "$CGROUP"
+sleep 2.3
+mkdir "$CGROUP"
+refute mkdir "$CGROUP_TARGET/another"
+sleep 2.5
+assert test -e "$CGROUP_TARGET/another"

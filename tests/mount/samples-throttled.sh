@@ -19,12 +19,13 @@ done
 runtime=sched:sched_stat_runtime:period=100
 calls=syscalls:sys_enter_getppid
 [ -e /sys/kernel/tracing/events/sched/sched_stat_runtime ] || skip "no sched_stat_runtime tracepoint"
-for group in $runtime+$calls $calls+$runtime; do
+for group in $runtime+$calls $calls+$runtime $calls+major-faults:period=1000+$runtime; do
     mkdir $calls "$group"
     tell "$PID" spin 50 getppid 1000
     for error in "$group/error" "$group/$runtime/error" "$group/$calls/error"; do
         assert_grep '^cause: throttled' "$error"
     done
+    assert_grep '^cause: lost-samples' "$group/$runtime/error"
     refute_grep lost-samples "$group/$calls/error"
     refute_grep throttled $calls/error
     assert_file $calls/count 1000

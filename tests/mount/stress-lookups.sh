@@ -19,3 +19,14 @@ awk -v name=alignment-faults -v directory="$PMU/events/perf/" 'BEGIN {
     }
 }' | sort -u | as-user 1000 xargs stat --cached=always -c '' >/dev/null
 wait_until at_most $((before + 4000)) blocks
+
+# One process, in 16,384 paddings of its number.
+awk -v directory="$PMU/" 'BEGIN {
+    for (mix = 0; mix < 16384; mix++) {
+        padding = ""
+        for (i = 0; i < 14; i++)
+            padding = padding (int(mix / 2 ^ i) % 2 ? " " : "\t")
+        print directory 1 padding
+    }
+}' | xargs -d '\n' stat --cached=always -c '' >/dev/null
+wait_until at_most $((before + 4000)) blocks

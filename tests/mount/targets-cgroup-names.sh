@@ -33,6 +33,10 @@ for pair in rdb:_rdb _plain:plain; do
 done
 assert_errno ENOENT mkdir "$CGROUP_TARGET/_x/cs"
 assert_grep '^fix: .*with one more' "$PMU/error"
+assert_errno EINVAL mkdir "$CGROUP_TARGET/no-such-event"
+assert_cause "$CGROUP_TARGET/no-such-event" unknown-event
+assert_cause "$PMU" unknown-event
+rmdir "$CGROUP_TARGET/no-such-event"
 assert test -f "$CGROUP_TARGET/stat"
 mkdir "$CGROUP_TARGET/page-faults"
 assert_field "$CGROUP_TARGET/page-faults/info" state counting

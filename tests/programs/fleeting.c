@@ -11,8 +11,8 @@
 
 int main(int argc, char **argv)
 {
-    if (argc != 4)
-        errx(2, "usage: fleeting N MOUNT NAME");
+    if (argc != 4 && argc != 5)
+        errx(2, "usage: fleeting N MOUNT NAME [keep]");
     prctl(PR_SET_TIMERSLACK, 1);
     long made = 0;
     useconds_t life_us = 300;
@@ -33,7 +33,8 @@ int main(int argc, char **argv)
         } else {
             err(1, "mkdir %s", event);
         }
-        rmdir(event);
+        if (argc == 4)
+            rmdir(event);
         waitpid(child, NULL, 0);
     }
     printf("%ld\n", made);

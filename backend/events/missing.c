@@ -76,7 +76,7 @@ void report_misspelt_cgroup(const struct caller *caller, const struct target *ta
 void report_if_pmu(const struct caller *caller, const struct target *target, const char *name)
 {
     /* perf's users write cpu/ also where there is no such PMU. */
-    if (strpbrk(name, ":+") ||
+    if (strpbrk(name, ":+@-") ||
         (strcmp(name, "cpu") != 0 && !host_has(registry_host(), HOST_PMUS "/%s", name)))
         return;
     SCOPED_TEXT evidence = {0};

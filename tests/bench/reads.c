@@ -37,8 +37,8 @@ static void count_target(void)
     for (int thread = 0; thread < target_threads; thread++)
         bare_events[thread] = bare_open(target + thread, PAGE_FAULTS, false, -1);
     sleepers_poke(&target, 1, 1);
-    counts[PMUFS] = counts[FLOOR] = read_bare_events();
-    counts[PEER] = 1;
+    counts[PMUFS] = read_bare_events();
+    counts[PEER] = counts[FLOOR] = 1;
 }
 
 static void start_newcomer(void)
@@ -85,14 +85,22 @@ static void poll_count(enum side side, long times)
     close(fd);
 }
 
+/* From then on, the floor reads the target's events for each read of its `count`. */
+static void attach_floor(void)
+{
+    if (count_files[FLOOR])
+        return;
+    char *directory = format("floor/%d/event", target);
+    must(mkdir(directory, 0755), directory);
+    count_files[FLOOR] = format("%s/count", directory);
+    free(directory);
+}
+
 double measure_preads(enum side side)
 {
+    attach_floor();
     struct stopwatch watch = stopwatch_start(side);
-    if (side == FLOOR)
-        for (long i = 0; i < row.repeats; i++)
-            check_count(side, read_bare_events());
-    else
-        poll_count(side, row.repeats);
+    poll_count(side, row.repeats);
     return stopwatch_ns(&watch) / (double)row.repeats;
 }
 
@@ -125,6 +133,7 @@ static double read_count(const char *path)
 
 double measure_opens(enum side side)
 {
+    attach_floor();
     struct stopwatch watch = stopwatch_start(side);
     for (long i = 0; i < row.repeats; i++)
         check_count(side, read_count(count_files[side]));

@@ -44,9 +44,9 @@
 
 /* clang-format off */
 static const struct row table[] = {
-    {"pread", "pread of `count` on a kept descriptor", EMPTY_FS, .floor = "read()", .bar = 1,
+    {"pread", "pread of `count` on a kept descriptor", EMPTY_FS, .floor = "reads + FUSE", .bar = 1,
      .rounds = 21, .repeats = 2000, BESIDE_CROWD, .measure = measure_preads},
-    {"open", "open, read to the end, close", EMPTY_FS, .bar = 1,
+    {"open", "open, read to the end, close", EMPTY_FS, .floor = "reads + FUSE", .bar = 1,
      .rounds = 21, .repeats = 600, BESIDE_CROWD, .measure = measure_opens},
     {"attach", "attach, read, detach, by system calls", ATTACHES, .bar = 50,
      .rounds = 15, .repeats = 200, BESIDE_CROWD},
@@ -85,7 +85,7 @@ static const struct row table[] = {
 };
 
 static const struct row rest[] = {
-    {"pread-cpu", "pread of `count`", EMPTY_FS, .floor = "read()", .quantity = CPU_TIME,
+    {"pread-cpu", "pread of `count`", EMPTY_FS, .floor = "reads + FUSE", .quantity = CPU_TIME,
      .rounds = 11, .repeats = 2000, CROWD, .prepare = prepare_reads, .measure = measure_preads},
     {"readers", "pread of `count` by 16 readers at once", EMPTY_FS, .rounds = 11, .repeats = 8000,
      .size = 16, .size_unit = "readers", .growth = SAME_COST, .prepare = prepare_reads,
@@ -93,7 +93,7 @@ static const struct row rest[] = {
     {"readers-stat", "`stat` of 1,000 events by 16 readers at once", .peer = "by one reader",
      .quantity = CPU_TIME, .bar = 1 / 1.5, .rounds = 7, .repeats = 20, CROWD,
      .prepare = prepare_crowd, .measure = measure_stat_readers},
-    {"threads-read", "pread of `count`, 200 threads", .floor = "read()", .rounds = 11,
+    {"threads-read", "pread of `count`, 200 threads", .floor = "reads + FUSE", .rounds = 11,
      .repeats = 50, THREADS, .measure = measure_preads},
     {"threads-attach", "attach, read, detach, 200 threads", ATTACHES, .rounds = 5, .repeats = 5,
      THREADS},

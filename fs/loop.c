@@ -1,7 +1,7 @@
 /*
  * One thread at a time is on duty: it takes requests and answers them itself, which is the fastest
  * way to serve them. Before slow work it vacates the duty. A spare thread wakes to take it only if
- * a request then arrives, so with one client there is never a switch of threads.
+ * a request then arrives, so with one client there is seldom a switch of threads.
  */
 #include "loop.h"
 

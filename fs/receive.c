@@ -14,7 +14,7 @@
 #include <stdbool.h>
 
 enum {
-    QUICK_WAKE_NS = 15 * 1000,
+    QUICK_WAKE_NS = 8 * 1000,
     BURST_GAP_NS = 150 * 1000,
     SLOW_WAKES = 8,
     LINGER_NS = 40 * 1000,

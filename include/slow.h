@@ -3,6 +3,10 @@
 
 #include <pthread.h>
 
+enum {
+    QUICK_DESCRIPTORS = 64 /* reading or closing more than these is slow work */
+};
+
 /* Sets what the calling thread does, once, when it next calls slow_work_ahead. */
 void slow_set_handover(void (*handover)(void));
 void slow_work_ahead(void);

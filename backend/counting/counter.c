@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 enum {
-    QUICK_DESCRIPTORS = 64,
     ENABLE_AGAIN_US = 50
 };
 

@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "hash.h"
+#include "slow.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -153,6 +154,8 @@ int sentinels_add(struct sentinels *sentinels, struct opener *opener,
 
 void sentinels_clear(struct sentinels *sentinels)
 {
+    if (sentinels->count > QUICK_DESCRIPTORS)
+        slow_work_ahead();
     for (size_t i = 0; i < sentinels->count; i++)
         sentinel_close(&sentinels->each[i], sentinels);
     free(sentinels->each);

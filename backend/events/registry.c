@@ -125,11 +125,22 @@ void target_remove_events(const struct caller *caller, struct target *target,
     pthread_mutex_unlock(&registry_lock);
 }
 
+/* No PMU driver has a part in it. Rings, and many descriptors, announce themselves. */
+static bool closes_quickly(const struct event *event)
+{
+    bool quick = event->counts_tasks && event->spec;
+    for (size_t member = 0; quick && member < event->spec->member_count; member++)
+        quick = event->spec->variants[0].attrs[member].type == PERF_TYPE_SOFTWARE;
+    return quick;
+}
+
 void removal_finish(struct removal *removal)
 {
     if (!removal->first)
         return;
-    slow_work_ahead();
+    /* The kernel follows each rmdir with a FORGET, so a handover here always switches threads. */
+    if (removal->first->next || !closes_quickly(removal->first))
+        slow_work_ahead();
     while (removal->first) {
         struct event *event = removal->first;
         removal->first = event->next;

@@ -1,5 +1,4 @@
-/* A mkdir ends at the look-up that fails, so these make that look-up the caller's latest refusal.
- */
+/* A mkdir ends at the look-up that fails, so these make that one the caller's latest refusal. */
 #pragma once
 
 #include "model.h"

@@ -20,6 +20,13 @@ static inline bool target_kind_is_task(enum target_kind kind)
     return kind == TARGET_PROCESS || kind == TARGET_THREAD;
 }
 
+/* False for what the kernel counts by itself. */
+static inline bool attr_needs_pmu(const struct perf_event_attr *attr)
+{
+    return attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT &&
+           attr->type != PERF_TYPE_BREAKPOINT;
+}
+
 static inline bool attr_is_clock(const struct perf_event_attr *attr)
 {
     return attr->type == PERF_TYPE_SOFTWARE &&

@@ -68,17 +68,11 @@ static int open_members(struct attach *attach, struct cell *cell, pid_t tid)
     return 0;
 }
 
-static bool is_software(uint32_t type)
-{
-    return type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT ||
-           type == PERF_TYPE_BREAKPOINT;
-}
-
 /* NULL if no member needs a hardware counter. */
 static const struct perf_event_attr *first_hardware_member(const struct spec *spec)
 {
     for (size_t member = 0; member < spec->member_count; member++)
-        if (!is_software(spec->variants[0].attrs[member].type))
+        if (attr_needs_pmu(&spec->variants[0].attrs[member]))
             return &spec->variants[0].attrs[member];
     return NULL;
 }

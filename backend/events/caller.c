@@ -83,7 +83,7 @@ int caller_can_name(const struct caller *caller, pid_t tid)
     if (!result)
         result = process_status_read(tid, &named);
     if (result)
-        return result == -ENOENT || result == -ESRCH ? 0 : result;
+        return result == -ESRCH ? 0 : result;
     if (named.process == own.facts.parent)
         return are_the_same(read_namespace(tid, "pid"), theirs);
     return named.process == own.process;

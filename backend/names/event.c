@@ -66,12 +66,6 @@ static bool excludes_anything(const struct perf_event_attr *attr)
     return attr->exclude_user || attr->exclude_kernel || attr->exclude_guest || attr->exclude_host;
 }
 
-static bool is_counted_by_kernel(const struct perf_event_attr *attr)
-{
-    return attr->type == PERF_TYPE_SOFTWARE || attr->type == PERF_TYPE_TRACEPOINT ||
-           attr->type == PERF_TYPE_BREAKPOINT;
-}
-
 static int check_modes(struct request *request, const struct event *event, bool never_filters)
 {
     const struct encoding *encoding = event->encodings;
@@ -101,7 +95,7 @@ static int check_modes(struct request *request, const struct event *event, bool 
         NOTE(request, .cause = "mode-ignored",
              .why = say(request, "%s counts every hit, also with :k.", event->resolved),
              .fix = "drop :k", .source = "Linux, perf_tp_event_match");
-    if (is_counted_by_kernel(attr) && (attr->exclude_guest || attr->exclude_host))
+    if (!attr_needs_pmu(attr) && (attr->exclude_guest || attr->exclude_host))
         NOTE(request, .cause = "mode-ignored",
              .why = say(request,
                         "Only a hardware PMU tells the host from its guests, so %s counts the "

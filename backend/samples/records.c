@@ -20,16 +20,17 @@ struct layout layout_of(const struct perf_event_attr *attr)
      * some tracepoints add at once. A clock has a timer instead, and newer kernels let a late
      * sample stand for several periods.
      */
-    bool varies = attr->freq || attr->sample_period == 1 || attr_is_clock(attr);
+    bool timed = attr_is_clock(attr);
+    bool varies = attr->freq || attr->sample_period == 1 || timed;
     return (struct layout){
         .fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                   (varies ? PERF_SAMPLE_PERIOD : 0) |
                   (attr->sample_type & (MEMORY_FIELDS | PERF_SAMPLE_CALLCHAIN)),
         .period = attr->sample_period,
         .tracker_config = attr_companion(attr),
-        .timed = attr_is_clock(attr),
+        .timed = timed,
         /* A late sample of a clock does not tell where the missed periods were spent. */
-        .weighted = varies && !attr_is_clock(attr),
+        .weighted = varies && !timed,
     };
 }
 

@@ -25,7 +25,7 @@ static int read_process(pid_t pid, struct process_facts *facts, struct text *reg
 {
     struct process_status status;
     int result = process_status_read(pid, &status);
-    if (result == -ENOENT || result == -ESRCH) {
+    if (result == -ESRCH) {
         *facts = (struct process_facts){.name = "[unknown]", .leader_gone = true};
         return 0;
     }

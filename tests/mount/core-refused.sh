@@ -60,7 +60,7 @@ for pmu in cpu software; do
     assert_grep "^fix: write $pmu::EVENT" "$PMU/error"
 done
 
-# Nor does a look at a refused event that is named as a PMU is.
+# A look at a refused event with a PMU's name does not replace the latest refusal.
 assert_errno EINVAL mkdir "$PMU/$$/software"
 assert_errno EPERM mkdir "$PMU/ "
 assert test -e "$PMU/$$/software/error"

@@ -7,6 +7,10 @@ now_ms() {
     awk '{ printf "%.0f\n", $1 * 1000 }' /proc/uptime
 }
 
+event_names() {
+    rows "$PMU/stat" | cut -f 2 | xargs
+}
+
 daemon_start -o retain=2
 workload_start
 living=$PMU/$PID/$WATCH
@@ -34,11 +38,11 @@ rmdir "$CGROUP"
 wait_until prints "$before" descriptors "$DAEMON"
 wait_until not test -e "$CGROUP_TARGET"
 wait_until not test -e "$PMU/$PID"
-assert_eq "$(rows "$PMU/stat" | cut -f 2 | xargs)" "$WATCH $WATCH:bad" "events left"
+assert_eq "$(event_names)" "$WATCH $WATCH:bad" "events left"
 
 # Also where the process went during the mkdir.
 fleeting 300 "$PMU" page-faults keep >/dev/null
-wait_until prints "$WATCH $WATCH:bad" sh -c "grep -v '^#' '$PMU/stat' | cut -f 2 | xargs"
+wait_until prints "$WATCH $WATCH:bad" event_names
 
 # A cgroup that is back in time keeps its refusals.
 mkdir "$CGROUP"

@@ -1,4 +1,5 @@
 /* Modifiers, groups, presets and ratios. */
+#include "counting/counter.h"
 #include "support.h"
 
 static void assert_mode(const char *name, const char *mode)
@@ -48,6 +49,21 @@ static void sampling(void **state)
     assert_int_equal(attr->sample_freq, 99);
     assert_true(attr->freq);
     assert_int_equal(attr->sample_type, PERF_SAMPLE_ADDR);
+}
+
+static bool excludes_kernel_frames(const struct spec *spec)
+{
+    return counter_attr(&(struct counter){.spec = spec}, 0, 0).exclude_callchain_kernel;
+}
+
+static void user_mode_stacks_ask_for_no_kernel_frames(void **state)
+{
+    (void)state;
+    use_empty_host();
+    assert_true(excludes_kernel_frames(resolve("cpu-clock:u:freq=99:stack")));
+    assert_false(excludes_kernel_frames(resolve("cpu-clock:freq=99:stack")));
+    assert_true(spec_restrict_to_user(last_spec()));
+    assert_true(excludes_kernel_frames(last_spec()));
 }
 
 static void bad_modifiers_are_refused(void **state)
@@ -274,6 +290,7 @@ int main(void)
         NAMES_TEST(modes),
         NAMES_TEST(guests_are_left_out_of_core_events),
         NAMES_TEST(sampling),
+        NAMES_TEST(user_mode_stacks_ask_for_no_kernel_frames),
         NAMES_TEST(bad_modifiers_are_refused),
         NAMES_TEST(modifiers_must_suit_the_target),
         NAMES_TEST(modes_that_cannot_work_are_noted),
